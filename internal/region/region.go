@@ -1,0 +1,117 @@
+// Package region reserves memory outside Go's heap and gives typed views of it.
+//
+// A view's type must hold no Go pointers: Go's collector does not see this memory.
+package region
+
+import (
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Page sizes of linux/amd64.
+const (
+	PageSize     = 4 << 10
+	HugePageSize = 2 << 20
+)
+
+// Region is a stretch of address space, readable and writable, that takes memory
+// only where it is touched. It starts as zeros, on a huge page boundary.
+type Region struct {
+	base    unsafe.Pointer
+	size    uint64
+	mapping unsafe.Pointer
+}
+
+// Reserve makes a region of size bytes.
+func Reserve(size uint64) (*Region, error) {
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
+	mapping, err := unix.MmapPtr(-1, 0, nil, uintptr(size+HugePageSize), unix.PROT_READ|unix.PROT_WRITE, flags)
+	if err != nil {
+		return nil, fmt.Errorf("reserve %d MB of address space: %w", size>>20, err)
+	}
+	padding := -uintptr(mapping) & (HugePageSize - 1)
+	return &Region{base: unsafe.Add(mapping, padding), size: size, mapping: mapping}, nil
+}
+
+// Close unmaps the region. Every view of it becomes invalid.
+func (r *Region) Close() error {
+	return unix.MunmapPtr(r.mapping, uintptr(r.size+HugePageSize))
+}
+
+// Base returns the region's address.
+func (r *Region) Base() uintptr { return uintptr(r.base) }
+
+// Size returns the region's length in bytes.
+func (r *Region) Size() uint64 { return r.size }
+
+// Position is a distance in bytes from the start of a region.
+type Position interface {
+	~uint32 | ~uint64 | ~uintptr | ~int
+}
+
+// At views the memory at a position as a T.
+func At[T any, P Position](r *Region, at P) *T {
+	return (*T)(unsafe.Add(r.base, at))
+}
+
+// Slice views the memory at a position as n values of T.
+func Slice[T any, P Position](r *Region, at P, n int) []T {
+	return unsafe.Slice(At[T](r, at), n)
+}
+
+// Absolute views the memory at an address as a T. The address must be outside Go's heap
+// and stacks, or belong to an object that the caller keeps alive.
+func Absolute[T any](address uintptr) *T {
+	return *(**T)(unsafe.Pointer(&address))
+}
+
+// AbsoluteSlice views the memory at an address as n values of T. See [Absolute].
+func AbsoluteSlice[T any](address uintptr, n int) []T {
+	return unsafe.Slice(Absolute[T](address), n)
+}
+
+// AddressOf returns the address of a view.
+func AddressOf[T any](view *T) uintptr { return uintptr(unsafe.Pointer(view)) }
+
+// SizeOf returns the bytes that a T takes.
+func SizeOf[T any]() uint32 {
+	var value T
+	return uint32(unsafe.Sizeof(value))
+}
+
+// AlignUp rounds n up to a multiple of alignment, a power of two.
+func AlignUp[P Position](n, alignment P) P { return (n + alignment - 1) &^ (alignment - 1) }
+
+func (r *Region) advise(at, size uint64, advice int) error {
+	return unix.Madvise(Slice[byte](r, at, int(size)), advice)
+}
+
+// Release gives whole pages back to the system. They read as zeros afterwards.
+func (r *Region) Release(at, size uint64) {
+	if err := r.advise(at, size, unix.MADV_DONTNEED); err != nil {
+		clear(Slice[byte](r, at, int(size))) // locked memory cannot be dropped
+	}
+}
+
+// Populate commits whole pages ahead of use, which is cheaper than a fault for each.
+// It is only a hint, so failure is harmless.
+func (r *Region) Populate(at, size uint64) { _ = r.advise(at, size, unix.MADV_POPULATE_WRITE) }
+
+// PreferHugePages asks for huge pages. It is only a hint, so failure is harmless.
+func (r *Region) PreferHugePages(at, size uint64) { _ = r.advise(at, size, unix.MADV_HUGEPAGE) }
+
+// AvoidHugePages keeps sparsely used memory small on systems that default to huge pages.
+func (r *Region) AvoidHugePages(at, size uint64) { _ = r.advise(at, size, unix.MADV_NOHUGEPAGE) }
+
+// Guard makes whole pages inaccessible.
+func (r *Region) Guard(at, size uint64) error {
+	return unix.Mprotect(Slice[byte](r, at, int(size)), unix.PROT_NONE)
+}
+
+// MapFile puts part of a file in place of whole pages, with mmap's protection and flags.
+func (r *Region) MapFile(at, size uint64, fd int, fileOffset int64, protection, flags int) error {
+	_, err := unix.MmapPtr(fd, fileOffset, unsafe.Add(r.base, at), uintptr(size), protection, flags|unix.MAP_FIXED)
+	return err
+}
