@@ -1,0 +1,134 @@
+package jdk
+
+import (
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Find returns the JDK to run on. One that is asked for, by explicit or else by
+// CORTADO_JDK, must be usable. Otherwise Find takes the first of the right
+// release from JAVA_HOME, each `java` on PATH and the usual install folders.
+func Find(explicit string) (JDK, error) {
+	return search{getenv: os.Getenv, root: "/"}.find(explicit)
+}
+
+// search is where to look: tests supply a machine of their own.
+type search struct {
+	getenv func(string) string
+	root   string
+}
+
+func (s search) find(explicit string) (JDK, error) {
+	if explicit != "" {
+		return Open(behind(explicit))
+	}
+	if home := s.getenv("CORTADO_JDK"); home != "" {
+		found, err := Open(behind(home))
+		if err != nil {
+			return JDK{}, fmt.Errorf("%w; set CORTADO_JDK to a JDK %d or unset it", err, Feature)
+		}
+		return found, nil
+	}
+	var passedOver []string
+	for home := range s.candidates() {
+		found, err := inspect(behind(home))
+		if err == nil {
+			return found, nil
+		}
+		if line := fmt.Sprintf("\n  %s: %v", home, err); !slices.Contains(passedOver, line) {
+			passedOver = append(passedOver, line)
+		}
+	}
+	seen := "none was found in JAVA_HOME, on PATH or in the usual folders"
+	if len(passedOver) > 0 {
+		seen = "these were passed over:" + strings.Join(passedOver, "")
+	}
+	return JDK{}, fmt.Errorf("no JDK %d to take the class library from; %s\n"+
+		"Install one (the package openjdk-%[1]d-jdk-headless or java-%[1]d-openjdk-devel, conda-forge's openjdk=%[1]d, "+
+		"or Eclipse Temurin %[1]d), or name its folder with --jdk or CORTADO_JDK", Feature, seen)
+}
+
+// behind returns the JDK that a folder made by `cortado home` stands for, and
+// any other folder as it is.
+func behind(home string) string {
+	if target, err := os.Readlink(filepath.Join(home, LibraryLink)); err == nil {
+		return target
+	}
+	return home
+}
+
+// candidates yields folders that may hold a JDK, best first. It is lazy, since
+// this is part of every start.
+func (s search) candidates() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if home := s.getenv("JAVA_HOME"); home != "" && !yield(home) {
+			return
+		}
+		for _, folder := range filepath.SplitList(s.getenv("PATH")) {
+			// A relative entry would let the working directory choose the code that runs.
+			if home, ok := homeOfCommand(filepath.Join(folder, "java")); ok && filepath.IsAbs(folder) && !yield(home) {
+				return
+			}
+		}
+		for _, folder := range s.installFolders() {
+			for _, home := range jdksIn(folder) {
+				if !yield(home) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func homeOfCommand(java string) (string, bool) {
+	if _, err := os.Lstat(java); err != nil {
+		return "", false
+	}
+	java, err := filepath.EvalSymlinks(java)
+	return filepath.Dir(filepath.Dir(java)), err == nil
+}
+
+// installFolders lists where packages and version managers put JDKs, and where
+// `make` puts the one that it fetches.
+func (s search) installFolders() []string {
+	var folders []string
+	for _, folder := range [...]string{"usr/lib/jvm", "usr/lib64/jvm", "usr/java", "opt/java"} {
+		folders = append(folders, filepath.Join(s.root, folder))
+	}
+	user, data := s.getenv("HOME"), s.getenv("XDG_DATA_HOME")
+	if data == "" && user != "" {
+		data = filepath.Join(user, ".local/share")
+	}
+	if data != "" {
+		folders = append(folders, filepath.Join(data, "cortado/jdks"), filepath.Join(data, "mise/installs/java"))
+	}
+	if user != "" {
+		for _, folder := range [...]string{".sdkman/candidates/java", ".jdks", ".asdf/installs/java", ".gradle/jdks"} {
+			folders = append(folders, filepath.Join(user, folder))
+		}
+	}
+	return append(folders, filepath.Join(s.root, "opt"))
+}
+
+// jdksIn returns the subfolders that have a release file, those named for the
+// right release first and later versions before earlier ones.
+func jdksIn(folder string) []string {
+	entries, _ := os.ReadDir(folder) // most of these folders do not exist
+	var likely, others []string
+	for _, entry := range slices.Backward(entries) {
+		home := filepath.Join(folder, entry.Name())
+		if _, err := os.Stat(filepath.Join(home, "release")); err != nil {
+			continue
+		}
+		if strings.Contains(entry.Name(), fmt.Sprint(Feature)) {
+			likely = append(likely, home)
+		} else {
+			others = append(others, home)
+		}
+	}
+	return append(likely, others...)
+}

@@ -1,0 +1,73 @@
+// Package jdktest gives tests the JDK. Without one they fail; they never skip.
+package jdktest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/cortadovm/cortado/internal/jdk"
+	"github.com/cortadovm/cortado/internal/jimage"
+)
+
+// Find returns the JDK that Cortado would run on.
+func Find(t testing.TB) jdk.JDK {
+	t.Helper()
+	found, err := jdk.Find("")
+	if err != nil {
+		t.Fatalf("%v\n`make test` gets one", err)
+	}
+	return found
+}
+
+// Image opens the JDK's module image until the test ends.
+func Image(t testing.TB) *jimage.Image {
+	t.Helper()
+	image, err := jimage.Open(Find(t).Modules())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := image.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return image
+}
+
+// Tool returns the path of one of the JDK's commands, such as javac.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	return filepath.Join(Find(t).Home, "bin", name)
+}
+
+// Run runs one of the JDK's commands on HotSpot and returns all that it printed.
+func Run(t testing.TB, tool string, arguments ...string) string {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), Tool(t, tool), arguments...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %q: %v\n%s", tool, arguments, err, output)
+	}
+	return string(output)
+}
+
+// Compile compiles Java sources, given by file name, and returns the temporary
+// folder that holds their classes.
+func Compile(t testing.TB, sources map[string]string, options ...string) string {
+	t.Helper()
+	folder, classes := t.TempDir(), t.TempDir()
+	arguments := append([]string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-d", classes}, options...)
+	for name, source := range sources {
+		path := filepath.Join(folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(source), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		arguments = append(arguments, path)
+	}
+	Run(t, "javac", arguments...)
+	return classes
+}
