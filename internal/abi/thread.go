@@ -4,7 +4,10 @@ import "unsafe"
 
 // AllocationBuffer is a thread's private stretch of the young generation, as
 // distances from the base. The memory between Top and End is zero.
-type AllocationBuffer struct{ Top, End uint64 }
+type AllocationBuffer struct {
+	Top, End uint64
+	Refill   uint64 // the heap's own: how much it last gave this thread
+}
 
 // Lock is an entry of a thread's lock stack, which has one for each monitor entry
 // that is not yet exited. Only the exit of a non-recursive entry clears HeaderLocked.
