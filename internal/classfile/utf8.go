@@ -1,0 +1,52 @@
+package classfile
+
+// DecodeUTF16 converts modified UTF-8 (JVMS 4.4.7) to UTF-16.
+func DecodeUTF16(s string) []uint16 { return AppendUTF16(make([]uint16, 0, len(s)), s) }
+
+// AppendUTF16 appends the UTF-16 form of a modified UTF-8 string to units. A
+// byte that starts no complete sequence stands for itself.
+func AppendUTF16(units []uint16, s string) []uint16 {
+	for i := 0; i < len(s); {
+		unit, size := decodeUnit(s[i:])
+		units = append(units, unit)
+		i += size
+	}
+	return units
+}
+
+func decodeUnit(s string) (unit uint16, size int) {
+	switch c := uint16(s[0]); {
+	case c>>5 == 0b110 && len(s) > 1 && s[1]>>6 == 0b10:
+		return c&0x1f<<6 | uint16(s[1]&0x3f), 2
+	case c>>4 == 0b1110 && len(s) > 2 && s[1]>>6 == 0b10 && s[2]>>6 == 0b10:
+		return c&0x0f<<12 | uint16(s[1]&0x3f)<<6 | uint16(s[2]&0x3f), 3
+	default:
+		return c, 1
+	}
+}
+
+// EncodeUTF16 converts UTF-16 to modified UTF-8.
+func EncodeUTF16(units []uint16) string {
+	out := make([]byte, 0, len(units))
+	for _, u := range units {
+		switch unitSize(u) {
+		case 1:
+			out = append(out, byte(u))
+		case 2:
+			out = append(out, 0xc0|byte(u>>6), 0x80|byte(u)&0x3f)
+		default:
+			out = append(out, 0xe0|byte(u>>12), 0x80|byte(u>>6)&0x3f, 0x80|byte(u)&0x3f)
+		}
+	}
+	return string(out)
+}
+
+func unitSize(u uint16) int {
+	switch {
+	case u != 0 && u < 0x80:
+		return 1
+	case u < 0x800:
+		return 2
+	}
+	return 3
+}
