@@ -115,3 +115,11 @@ func (r *Region) MapFile(at, size uint64, fd int, fileOffset int64, protection, 
 	_, err := unix.MmapPtr(fd, fileOffset, unsafe.Add(r.base, at), uintptr(size), protection, flags|unix.MAP_FIXED)
 	return err
 }
+
+// Unmap drops a shared mapping's page table entries. Its file keeps the contents.
+func (r *Region) Unmap(at, size uint64) { _ = r.advise(at, size, unix.MADV_DONTNEED) }
+
+// Bytes views values that hold no pointers as their bytes.
+func Bytes[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(SizeOf[T]()))
+}

@@ -1,0 +1,72 @@
+package region
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Extent is a run of bytes in a region.
+type Extent struct{ Start, Size uint32 }
+
+// End returns the position after the extent.
+func (e Extent) End() uint32 { return e.Start + e.Size }
+
+// Allocator hands out extents of one part of a region. It only keeps the books, and
+// is not safe for concurrent use.
+type Allocator struct {
+	top, limit uint32
+	free       []Extent // sorted, and never adjacent
+	freeBytes  uint32
+	tooLarge   uint32 // no free extent has this size; zero if unknown
+}
+
+// NewAllocator manages the positions from start up to limit.
+func NewAllocator(start, limit uint32) Allocator { return Allocator{top: start, limit: limit} }
+
+// Top returns the end of everything ever allocated.
+func (a *Allocator) Top() uint32 { return a.top }
+
+// FreeBytes returns how much below Top is free.
+func (a *Allocator) FreeBytes() uint32 { return a.freeBytes }
+
+// Allocate returns the start of size bytes, or false if there is no room. An
+// allocator's sizes must all be multiples of the alignment that its user needs.
+func (a *Allocator) Allocate(size uint32) (uint32, bool) {
+	if a.tooLarge == 0 || size < a.tooLarge {
+		for i := len(a.free) - 1; i >= 0; i-- {
+			if hole := &a.free[i]; hole.Size >= size {
+				start := hole.Start
+				hole.Start += size
+				hole.Size -= size
+				a.freeBytes -= size
+				if hole.Size == 0 {
+					a.free = slices.Delete(a.free, i, i+1)
+				}
+				return start, true
+			}
+		}
+		a.tooLarge = size
+	}
+	if size > a.limit-a.top {
+		return 0, false
+	}
+	a.top += size
+	return a.top - size, true
+}
+
+// Free takes extents back. It sorts the free list, so callers free in batches.
+func (a *Allocator) Free(extents ...Extent) {
+	for _, e := range extents {
+		a.freeBytes += e.Size
+	}
+	all := append(a.free, extents...)
+	slices.SortFunc(all, func(x, y Extent) int { return cmp.Compare(x.Start, y.Start) })
+	a.free, a.tooLarge = all[:0], 0
+	for _, e := range all {
+		if last := len(a.free) - 1; last >= 0 && a.free[last].End() == e.Start {
+			a.free[last].Size += e.Size
+		} else if e.Size > 0 {
+			a.free = append(a.free, e)
+		}
+	}
+}
