@@ -276,11 +276,8 @@ func (c *Class) annotatedWith(attributes classfile.Attributes, wanted string) bo
 // annotations yields the descriptors of the annotations that the VM may honour.
 func (c *Class) annotations(attributes classfile.Attributes) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if !c.Trusted {
-			return
-		}
-		if body, ok := c.Pool().Attribute(attributes, "RuntimeVisibleAnnotations"); ok {
-			c.Pool().AnnotationTypes(body)(yield)
+		if c.Trusted {
+			c.Pool().AnnotationTypes(attributes)(yield)
 		}
 	}
 }
