@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 )
 
 // Find returns the JDK to run on. One that is asked for, by explicit or else by
@@ -24,10 +26,10 @@ type search struct {
 
 func (s search) find(explicit string) (JDK, error) {
 	if explicit != "" {
-		return Open(behind(explicit))
+		return Open(explicit)
 	}
 	if home := s.getenv("CORTADO_JDK"); home != "" {
-		found, err := Open(behind(home))
+		found, err := Open(home)
 		if err != nil {
 			return JDK{}, fmt.Errorf("%w; set CORTADO_JDK to a JDK %d or unset it", err, Feature)
 		}
@@ -35,7 +37,7 @@ func (s search) find(explicit string) (JDK, error) {
 	}
 	var passedOver []string
 	for home := range s.candidates() {
-		found, err := inspect(behind(home))
+		found, err := inspect(home)
 		if err == nil {
 			return found, nil
 		}
@@ -52,15 +54,6 @@ func (s search) find(explicit string) (JDK, error) {
 		"or Eclipse Temurin %[1]d), or name its folder with --jdk or CORTADO_JDK", Feature, seen)
 }
 
-// behind returns the JDK that a folder made by `cortado home` stands for, and
-// any other folder as it is.
-func behind(home string) string {
-	if target, err := os.Readlink(filepath.Join(home, LibraryLink)); err == nil {
-		return target
-	}
-	return home
-}
-
 // candidates yields folders that may hold a JDK, best first. It is lazy, since
 // this is part of every start.
 func (s search) candidates() iter.Seq[string] {
@@ -70,13 +63,16 @@ func (s search) candidates() iter.Seq[string] {
 		}
 		for _, folder := range filepath.SplitList(s.getenv("PATH")) {
 			// A relative entry would let the working directory choose the code that runs.
-			if home, ok := homeOfCommand(filepath.Join(folder, "java")); ok && filepath.IsAbs(folder) && !yield(home) {
+			if !filepath.IsAbs(folder) {
+				continue
+			}
+			if home, ok := homeOfCommand(filepath.Join(folder, "java")); ok && !yield(home) {
 				return
 			}
 		}
 		for _, folder := range s.installFolders() {
-			for _, home := range jdksIn(folder) {
-				if !yield(home) {
+			for _, home := range subfolders(folder) {
+				if syscall.Access(filepath.Join(home, "release"), exists) == nil && !yield(home) {
 					return
 				}
 			}
@@ -85,7 +81,7 @@ func (s search) candidates() iter.Seq[string] {
 }
 
 func homeOfCommand(java string) (string, bool) {
-	if _, err := os.Lstat(java); err != nil {
+	if syscall.Access(java, exists) != nil {
 		return "", false
 	}
 	java, err := filepath.EvalSymlinks(java)
@@ -114,17 +110,13 @@ func (s search) installFolders() []string {
 	return append(folders, filepath.Join(s.root, "opt"))
 }
 
-// jdksIn returns the subfolders that have a release file, those named for the
-// right release first and later versions before earlier ones.
-func jdksIn(folder string) []string {
+// subfolders lists a folder: first what is named for the right release, and
+// later versions before earlier ones.
+func subfolders(folder string) []string {
 	entries, _ := os.ReadDir(folder) // most of these folders do not exist
 	var likely, others []string
 	for _, entry := range slices.Backward(entries) {
-		home := filepath.Join(folder, entry.Name())
-		if _, err := os.Stat(filepath.Join(home, "release")); err != nil {
-			continue
-		}
-		if strings.Contains(entry.Name(), fmt.Sprint(Feature)) {
+		if home := filepath.Join(folder, entry.Name()); strings.Contains(entry.Name(), strconv.Itoa(Feature)) {
 			likely = append(likely, home)
 		} else {
 			others = append(others, home)

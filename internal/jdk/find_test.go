@@ -38,8 +38,6 @@ func TestSearchOrder(t *testing.T) {
 	root := machine(t, map[string]string{"a": "25", "b": "25.0.1", "c": "25-ea", "old": "17.0.2", "new": "26", "usr/lib/jvm/x": "25.0.2"})
 	must(t, os.Mkdir(root+"/links", 0o755))
 	must(t, os.Symlink(root+"/c/bin/java", root+"/links/java"))
-	must(t, os.Mkdir(root+"/made", 0o755))
-	must(t, os.Symlink(root+"/b", root+"/made/"+LibraryLink))
 	for _, test := range []struct {
 		explicit string
 		env      map[string]string
@@ -50,7 +48,6 @@ func TestSearchOrder(t *testing.T) {
 		{"", map[string]string{"JAVA_HOME": "~/a/", "PATH": "~/links"}, "a"},
 		{"", map[string]string{"JAVA_HOME": "~/old", "PATH": "~/none:~/new/bin:~/links"}, "c"},
 		{"", map[string]string{"JAVA_HOME": "~/none", "PATH": "~/old/bin"}, "usr/lib/jvm/x"},
-		{"", map[string]string{"JAVA_HOME": "~/made"}, "b"},
 	} {
 		if got, err := findIn(root, test.explicit, test.env); err != nil || got.Home != filepath.Join(root, test.want) {
 			t.Errorf("%q, %v: got %v, %v; want %s", test.explicit, test.env, got, err, test.want)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -27,6 +28,15 @@ type JDK struct {
 
 // Modules returns the path of the module image.
 func (j JDK) Modules() string { return filepath.Join(j.Home, "lib", "modules") }
+
+// Original returns the JDK that a folder made by `cortado home` links to, and
+// any other JDK as it is. Its commands run on HotSpot.
+func (j JDK) Original() JDK {
+	if target, err := os.Readlink(filepath.Join(j.Home, LibraryLink)); err == nil {
+		j.Home = target
+	}
+	return j
+}
 
 // Open checks that home holds a JDK or JRE of release [Feature].
 func Open(home string) (JDK, error) {
@@ -57,7 +67,11 @@ func inspect(home string) (JDK, error) {
 	return JDK{Home: home, Version: version}, nil
 }
 
-const readable = 4 // R_OK
+// Modes of access(2).
+const (
+	exists   = 0
+	readable = 4
+)
 
 // readVersion returns JAVA_VERSION from the release file, where jlink writes it
 // among the first lines.
@@ -65,7 +79,7 @@ func readVersion(home string) (string, error) {
 	// os.ReadFile would start Go's network poller.
 	fd, err := syscall.Open(filepath.Join(home, "release"), syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := syscall.Access(home, 0); err != nil {
+		if err := syscall.Access(home, exists); err != nil {
 			return "", err
 		}
 		return "", errors.New("not a JDK: it has no release file")

@@ -39,7 +39,7 @@ func Image(t testing.TB) *jimage.Image {
 // Tool returns the path of one of the JDK's commands, such as javac.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	return filepath.Join(Find(t).Home, "bin", name)
+	return filepath.Join(Find(t).Original().Home, "bin", name)
 }
 
 // Run runs one of the JDK's commands on HotSpot and returns all that it printed.
