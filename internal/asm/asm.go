@@ -136,6 +136,8 @@ type Integers interface {
 	// Modify applies Add, Sub, And, Or or Xor to memory of any width, not atomically,
 	// and sets the condition.
 	Modify(op Op, w Width, dst Mem, src Operand)
+	// Increment adds one to a 32-bit counter, not atomically.
+	Increment(counter Mem)
 	// MultiplyWide leaves the 128-bit unsigned product in Result (low) and Scratch (high).
 	// b may not use Result.
 	MultiplyWide(a Reg, b Operand)

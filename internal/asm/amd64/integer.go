@@ -293,6 +293,9 @@ func (a *Assembler) Modify(op asm.Op, w asm.Width, dst asm.Mem, src asm.Operand)
 	a.alu(aluExtension(op), w, asm.M(dst), src)
 }
 
+// Increment implements [asm.Integers].
+func (a *Assembler) Increment(counter asm.Mem) { a.encode(0xFF, 0, asm.M(counter)) }
+
 // Compare implements [asm.Integers].
 func (a *Assembler) Compare(w asm.Width, x, y asm.Operand) {
 	if y == asm.Imm(0) && x.IsReg() {
