@@ -1,6 +1,9 @@
 package heap
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Request asks for a collection.
 type Request struct {
@@ -24,13 +27,112 @@ type Result struct {
 	Duration      time.Duration
 }
 
-// Collect frees dead objects and moves live ones. The world must be stopped.
-func (h *Heap) Collect(Request) Result { panic("heap: the collectors are not written yet") }
+// String describes the collection in the form of HotSpot's -verbose:gc.
+func (r Result) String() string {
+	kind := "Young"
+	if r.Full {
+		kind = "Full"
+	}
+	return fmt.Sprintf("GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms",
+		r.Sequence, kind, r.Cause, r.Before/mb, r.After/mb, r.Capacity/mb, r.Duration.Seconds()*1000)
+}
 
-type snapshotArea struct{}
+// Under stress, one collection in this many is full.
+const stressFullInterval = 32
 
-type policy struct{ eden, oldLimit uint64 }
+// Collect frees dead objects and moves live ones. It goes from a young collection to a
+// full one, and then to clearing soft references, as far as the request needs. The world
+// must be stopped.
+func (h *Heap) Collect(request Request) Result {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	start := time.Now()
+	h.client.RetireBuffers()
+	h.samplePools()
+	h.snapshot.noteChanges(h.memory)
+	h.mustVerify("before")
+	result := Result{Cause: request.Cause, Sequence: h.totals.pauses, Before: h.used(), Satisfied: true}
+	h.totals.pauses++
 
-func newPolicy(_ Config, eden uint64, _ time.Time) policy { return policy{eden: eden} }
+	asked := request.Full || request.ClearSoft
+	result.Full = asked || h.policy.wantsFull(h.tenured()) ||
+		h.config.Stress > 0 && h.totals.pauses%stressFullInterval == 0
+	if !result.Full {
+		h.runYoung()
+		result.Full = h.free() < request.Need+h.policy.leastFree()
+	}
+	if result.Full {
+		exhausted := func() bool { return h.free() < request.Need || !asked && h.policy.isThrashing() }
+		h.runFull(request.ClearSoft)
+		if exhausted() && !request.ClearSoft {
+			h.runFull(true)
+		}
+		if exhausted() {
+			result.Satisfied = false
+			h.policy.forgiveThrashing()
+		}
+	}
 
-func (p *policy) largeAllowance() uint64 { return p.eden }
+	h.reopenEden(request.Need)
+	h.releaseUnused(asked)
+	h.mustVerify("after")
+	h.sampleAfterCollection(result.Full)
+	end := time.Now()
+	h.advanceSoftClock(end)
+	h.policy.resume(end, h.free())
+	result.After, result.Capacity, result.Duration = h.used(), h.usage().Committed, end.Sub(start)
+	return result
+}
+
+func (h *Heap) runYoung() {
+	start, allocated := time.Now(), h.edenUsed().size()+h.large.recent
+	copied := h.collectYoung()
+	pause := h.totals.young.record(start)
+	h.policy.afterYoung(youngOutcome{start: start, pause: pause, allocated: allocated, copied: copied, tenured: h.tenured()})
+	if h.config.Stress > 0 {
+		h.policy.tenuringAge = h.totals.pauses % 4
+	}
+}
+
+func (h *Heap) runFull(clearSoft bool) {
+	start, before := time.Now(), h.tenured()
+	h.collectFull(clearSoft)
+	pause := h.totals.full.record(start)
+	h.policy.afterFull(fullOutcome{start: start, pause: pause, tenured: before, live: h.used()})
+}
+
+// tenured returns the bytes that only a full collection can free.
+func (h *Heap) tenured() uint64 { return h.oldUsed() - h.large.young }
+
+// emptyYoung ends a collection, which has left only survivors in the young spaces.
+func (h *Heap) emptyYoung(survivors span) {
+	eden := h.edenUsed()
+	h.totals.allocated += eden.size()
+	h.resident.eden = max(h.resident.eden, eden.end)
+	h.poison(eden)
+	h.poison(h.survivors)
+	h.edenBottom = eden.end
+	h.survivors = survivors
+}
+
+func (h *Heap) reopenEden(need uint64) {
+	if need >= 4*LargeSize {
+		need = 0 // no instance is that big, so it is a large array
+	}
+	// Under stress eden moves on, so that a stale reference goes on meeting poison.
+	if h.config.Stress > 0 && h.edenBottom-h.eden.start < edenLeadIn {
+		h.openEden(h.edenBottom, need)
+	} else {
+		h.openEden(h.eden.start, need)
+	}
+}
+
+// Poison is what freed memory is filled with under stress. As a header it names no class,
+// and as a Ref it is past the end of any heap.
+const Poison = 0xFFFF_FFFF
+
+func (h *Heap) poison(s span) {
+	if h.config.Stress > 0 {
+		s.eachSlot(func(slot uint64) { *h.slot(slot) = Poison })
+	}
+}

@@ -94,7 +94,7 @@ type layout struct {
 	eden      span
 }
 
-func (l *layout) end() uint64 { return l.survivor[1].end }
+func (l *layout) end() uint64 { return l.survivor[1].end + region.PageSize } // copying reads a little past an object
 
 // edenLeadIn is the start of eden that lies before a huge page boundary, so that a
 // program that allocates little never takes a huge page.

@@ -43,13 +43,15 @@ type Heap struct {
 	config Config
 	client Client
 
-	tables *region.Region // holds starts, marks, targets and large.granules
+	tables *region.Region // holds the tables below and large.granules
 	// starts has, for each card of the old space, the object that covers its first byte.
 	starts table[Ref]
 	// marks has, during a full collection, a bit for every word of every live object,
 	// and targets has the new place of each card's first live word.
 	marks   table[uint64]
 	targets table[Ref]
+	// overhangs has then, for each stripe, the end of a live object that starts before it.
+	overhangs table[Ref]
 
 	edenBottom uint64 // eden.start, except under stress
 	edenTop    atomic.Uint64
@@ -57,13 +59,15 @@ type Heap struct {
 	hugePages  sync.Once
 	slowPaths  atomic.Int64 // allocations since the last collection, counted under stress
 
-	mu        sync.Mutex // guards the rest
-	oldTop    uint64
-	survivors span // the occupied part of the occupied survivor space
-	large     largeSpace
-	snapshot  snapshotArea
-	policy    policy
-	totals    totals
+	mu          sync.Mutex // guards the rest
+	oldTop      uint64
+	survivors   span // the occupied part of the occupied survivor space
+	large       largeSpace
+	snapshot    snapshotArea
+	policy      policy
+	totals      totals
+	resident    resident
+	checksAlone int // see crew; tests lower it
 
 	references ReferenceLayout
 	pending    atomic.Uint32 // the Ref at the head of the pending list
@@ -83,6 +87,8 @@ func New(space *region.Region, cfg Config, client Client) (*Heap, error) {
 		config:  cfg,
 		client:  client,
 		created: time.Now(),
+
+		checksAlone: checksAlone,
 	}
 	if space.Size() < h.end() {
 		return nil, fmt.Errorf("a heap of %d MB needs %d MB of address space, but has %d MB",
@@ -93,8 +99,8 @@ func New(space *region.Region, cfg Config, client Client) (*Heap, error) {
 	}
 	h.oldTop = h.old.start
 	h.survivors = span{h.survivor[0].start, h.survivor[0].start}
-	h.large.top = h.largeArea.start
-	h.policy = newPolicy(cfg, h.eden.size(), h.created)
+	h.large.top, h.large.highWater = h.largeArea.start, h.largeArea.start
+	h.policy = newPolicy(cfg, h.created)
 	h.openEden(h.eden.start, 0)
 	return h, nil
 }
@@ -103,13 +109,15 @@ func (h *Heap) reserveTables() (err error) {
 	cards := h.end() >> abi.CardShift
 	quarter := region.AlignUp(cards*abi.RefSize, region.HugePageSize)
 	granules := region.AlignUp(h.end()>>granuleShift*uint64(region.SizeOf[granule]()), region.PageSize)
-	if h.tables, err = region.Reserve(4*quarter + granules); err != nil {
+	stripes := (h.end()>>stripeShift + 1) * abi.RefSize
+	if h.tables, err = region.Reserve(4*quarter + granules + stripes); err != nil {
 		return err
 	}
 	h.marks = tableAt[uint64](h.tables, 0)
 	h.starts = tableAt[Ref](h.tables, 2*quarter)
 	h.targets = tableAt[Ref](h.tables, 3*quarter)
 	h.large.granules = tableAt[granule](h.tables, 4*quarter)
+	h.overhangs = tableAt[Ref](h.tables, 4*quarter+granules)
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -23,25 +25,30 @@ type granule struct {
 
 // Bits of granule.state.
 const (
-	largeYoung = 1 << iota
-	largeReached
+	largeYoung   = 1 << iota
+	largeReached // by the young collection in progress
 )
 
 type largeArray struct {
 	span
-	age int
+	age        int
+	references bool
 }
 
 // largeSpace holds arrays that never move. Each is young at first, so that a
 // short-lived buffer costs no full collection.
 type largeSpace struct {
-	granules table[granule]
-	arrays   []largeArray
-	gaps     []span // below top, in address order
-	top      uint64
-	used     uint64
-	recent   uint64 // bytes allocated since the last collection
-	written  uint64 // bytes of granules that hold memory, used or not
+	granules  table[granule]
+	arrays    []largeArray
+	gaps      []span // below top, in address order
+	firstGap  int    // those before it are too small for any array
+	top       uint64
+	highWater uint64 // no granule above it or top holds memory
+	used      uint64
+	young     uint64 // bytes of young arrays
+	freed     uint64 // by the last collection
+	recent    uint64 // bytes allocated since the last collection
+	written   uint64 // bytes of granules that hold memory, used or not
 }
 
 func (l *largeSpace) stateOf(ref Ref) *atomic.Uint32 {
@@ -51,21 +58,22 @@ func (l *largeSpace) stateOf(ref Ref) *atomic.Uint32 {
 // allocateLarge returns the place of a zeroed array, or zero if a collection is due.
 func (h *Heap) allocateLarge(class abi.Offset, size uint64) uint64 {
 	h.hugePages.Do(h.preferHugePages)
-	at, stale := h.claimLarge(size)
+	references := h.class(uint64(class)).Shape == abi.ShapeRefArray
+	at, stale := h.claimLarge(size, references)
 	if at == 0 {
 		return 0
 	}
 	for _, s := range stale {
 		clear(h.bytes(s.start, s.size()))
 	}
-	if h.class(uint64(class)).Shape == abi.ShapeRefArray {
+	if references {
 		h.MarkCards(at, size) // the caller may fill it without a barrier
 	}
 	return at
 }
 
 // claimLarge finds room for an array, and says which parts of it the caller must zero.
-func (h *Heap) claimLarge(size uint64) (at uint64, stale []span) {
+func (h *Heap) claimLarge(size uint64, references bool) (at uint64, stale []span) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	l := &h.large
@@ -81,7 +89,8 @@ func (h *Heap) claimLarge(size uint64) (at uint64, stale []span) {
 		at = h.claimOld(size)
 		return at, []span{{at, at + size}}
 	}
-	l.arrays = append(l.arrays, largeArray{span: span{at, at + rounded}})
+	l.arrays = append(l.arrays, largeArray{span: span{at, at + rounded}, references: references})
+	l.young += rounded
 	l.used += rounded
 	l.stateOf(abi.RefAt(at)).Store(largeYoung)
 	for next := at; next < at+rounded; next += granuleSize {
@@ -99,10 +108,10 @@ func (h *Heap) claimLarge(size uint64) (at uint64, stale []span) {
 }
 
 func (l *largeSpace) firstFit(size, limit uint64) uint64 {
-	for len(l.gaps) > 0 && l.gaps[0].size() < LargeSize {
-		l.gaps = l.gaps[1:]
+	for l.firstGap < len(l.gaps) && l.gaps[l.firstGap].size() < LargeSize {
+		l.firstGap++
 	}
-	for i := range l.gaps {
+	for i := l.firstGap; i < len(l.gaps); i++ {
 		if gap := &l.gaps[i]; gap.size() >= size {
 			gap.start += size
 			return gap.start - size
@@ -113,4 +122,48 @@ func (l *largeSpace) firstFit(size, limit uint64) uint64 {
 	}
 	l.top += size
 	return l.top - size
+}
+
+// A young array is tenured after surviving this many collections, so that the cards and
+// stacks that refer to it need not be scanned for ever.
+const largeTenuringAge = 8
+
+// sweepLarge frees the arrays that a collection did not reach.
+func (h *Heap) sweepLarge(full bool) {
+	l := &h.large
+	l.highWater = max(l.highWater, l.top)
+	l.recent, l.young, l.freed = 0, 0, 0
+	live := l.arrays[:0]
+	for _, array := range l.arrays {
+		ref := abi.RefAt(array.start)
+		state := l.stateOf(ref)
+		was := state.Swap(0)
+		if full && !isMarked(h.marks, ref) || !full && was == largeYoung {
+			l.freed += array.size()
+			h.poison(array.span)
+			continue
+		}
+		if array.age++; !full && was != 0 && array.age < largeTenuringAge {
+			state.Store(largeYoung)
+			l.young += array.size()
+		}
+		if full && array.references {
+			clear(h.cards(array.span))
+		}
+		live = append(live, array)
+	}
+	l.arrays = live
+	l.used -= l.freed
+	if l.freed == 0 {
+		return
+	}
+
+	slices.SortFunc(live, func(a, b largeArray) int { return cmp.Compare(a.start, b.start) })
+	l.gaps, l.firstGap, l.top = l.gaps[:0], 0, h.largeArea.start
+	for _, array := range live {
+		if l.top < array.start {
+			l.gaps = append(l.gaps, span{l.top, array.start})
+		}
+		l.top = array.end
+	}
 }

@@ -18,6 +18,14 @@ type Collector struct {
 	Last  time.Time // when the latest one ended
 }
 
+// record counts a collection that has just ended, and returns how long it took.
+func (c *Collector) record(start time.Time) time.Duration {
+	c.Count++
+	c.Last = time.Now()
+	c.Time += c.Last.Sub(start)
+	return c.Last.Sub(start)
+}
+
 // Stats describes a heap. Old includes the large arrays, and nothing includes the snapshot.
 type Stats struct {
 	Usage
@@ -30,6 +38,7 @@ type Stats struct {
 type totals struct {
 	young, full         Collector
 	eden, survivor, old Pool
+	pauses              uint64
 	allocated           uint64 // not counting what is in eden now
 }
 
@@ -65,6 +74,15 @@ func (h *Heap) usage() Usage {
 		Used:      min(t.eden.Used+t.survivor.Used+t.old.Used, limit),
 		Committed: min(t.eden.Committed+t.survivor.Committed+t.old.Committed, limit),
 		Max:       limit,
+	}
+}
+
+func (h *Heap) sampleAfterCollection(full bool) {
+	h.samplePools()
+	t := &h.totals
+	t.eden.AfterCollection, t.survivor.AfterCollection = t.eden.Usage, t.survivor.Usage
+	if full {
+		t.old.AfterCollection = t.old.Usage
 	}
 }
 

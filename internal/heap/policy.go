@@ -1,0 +1,160 @@
+package heap
+
+import "time"
+
+// The policy's constants. A share of time is pause / (pause + the run before it).
+const (
+	firstEden    = 8 * mb
+	smallestEden = 4 * mb
+	// Eden grows freely up to cheapEden. Past that, it grows only on evidence that objects
+	// die if they are given longer, and in proportion to the old generation.
+	cheapEden = 32 * mb
+
+	growShare    = 0.03  // of time in young collections, above which eden doubles
+	shrinkShare  = 0.004 // below which it halves
+	calmToShrink = 8     // collections in a row
+
+	longestTenuring = 6 // collections that an object may stay young for
+	hastyPromotions = 8 // collections that promote at once, after ageing has proved futile
+
+	smallestOldGrowth = 32 * mb
+	costlyFullShare   = 0.05
+
+	// The heap is thrashing after this many full collections in a row that take nearly
+	// all the time and leave under 1/thrashingFree of it free.
+	thrashingFulls = 3
+	thrashingShare = 0.9
+	thrashingFree  = 50
+)
+
+// policy sizes the generations, trading memory against time spent collecting.
+type policy struct {
+	max, initial uint64
+	fixedEden    bool
+
+	eden        uint64
+	tenuringAge uint64 // objects of this age or more are promoted
+	oldLimit    uint64 // the tenured bytes at which the next collection is full
+
+	resumed   time.Time // when the last collection ended
+	lastFree  uint64    // and what it left
+	calm      int
+	aged      uint64 // bytes that the last collection copied to a survivor space from eden
+	hasty     int    // collections left that promote at once
+	premature bool   // most of what was promoted before the last full collection had died
+
+	lastFull  time.Time
+	lastLive  uint64
+	thrashing int
+}
+
+func newPolicy(cfg Config, now time.Time) policy {
+	p := policy{
+		max: cfg.Max, initial: cfg.Initial, fixedEden: cfg.Young != 0,
+		eden: cfg.Young, tenuringAge: longestTenuring,
+		resumed: now, lastFree: cfg.Max, lastFull: now,
+	}
+	if !p.fixedEden {
+		p.eden = min(firstEden, p.edenBound())
+	}
+	p.oldLimit = max(p.initial, p.max/32, smallestOldGrowth)
+	return p
+}
+
+func (p *policy) edenBound() uint64 { return min(p.max/3, largestEden) &^ (granuleSize - 1) }
+
+func (p *policy) survivorCapacity() uint64 { return p.eden / 2 }
+
+// largeAllowance is how much may be allocated in large arrays between collections.
+func (p *policy) largeAllowance() uint64 { return max(p.eden, firstEden) }
+
+func (p *policy) wantsFull(tenured uint64) bool { return tenured > p.oldLimit }
+
+// leastFree is the room that a young collection must leave, or a full one follows.
+func (p *policy) leastFree() uint64 { return min(p.max/8, (p.max-min(p.lastLive, p.max))/2) }
+
+func (p *policy) resume(now time.Time, free uint64) { p.resumed, p.lastFree = now, free }
+
+func shareOfTime(pause, before time.Duration) float64 {
+	return float64(pause) / float64(max(pause+before, 1))
+}
+
+type youngOutcome struct {
+	start              time.Time
+	pause              time.Duration
+	allocated, tenured uint64
+	copied             ageTable
+}
+
+func (p *policy) afterYoung(o youngOutcome) {
+	p.chooseTenuringAge(o)
+	if p.fixedEden {
+		return
+	}
+	switch share := shareOfTime(o.pause, o.start.Sub(p.resumed)); {
+	case share > growShare && o.allocated >= p.eden/2:
+		p.calm = 0
+		ceiling := uint64(cheapEden)
+		if p.premature || o.copied[0] < o.allocated/4 {
+			ceiling = max(4*cheapEden, o.tenured)
+		}
+		p.eden = max(p.eden, min(2*p.eden, ceiling&^(granuleSize-1), p.edenBound()))
+	case share < shrinkShare:
+		if p.calm++; p.calm >= calmToShrink {
+			p.calm = 0
+			p.eden = min(p.eden, max(p.eden/2&^(granuleSize-1), smallestEden))
+		}
+	default:
+		p.calm = 0
+	}
+}
+
+// chooseTenuringAge keeps objects young for as long as that is cheap, or lets them die.
+func (p *policy) chooseTenuringAge(o youngOutcome) {
+	plenty := p.eden / 16
+	if p.aged > plenty && o.copied[1] > p.aged/8*7 {
+		p.hasty = hastyPromotions
+	}
+	p.aged = 0
+	if p.tenuringAge > 0 {
+		p.aged = min(o.copied[0], p.survivorCapacity())
+	}
+	if p.hasty > 0 && o.copied[0] > plenty {
+		p.hasty--
+		p.tenuringAge = 0
+		return
+	}
+	p.hasty = 0
+	p.tenuringAge = 1
+	for kept := o.copied[0]; kept <= plenty && p.tenuringAge < longestTenuring; p.tenuringAge++ {
+		kept += o.copied[p.tenuringAge]
+	}
+}
+
+type fullOutcome struct {
+	start         time.Time
+	pause         time.Duration
+	tenured, live uint64 // before and after
+}
+
+func (p *policy) afterFull(o fullOutcome) {
+	share := shareOfTime(o.pause, o.start.Sub(p.lastFull))
+	growth := o.live * 3 / 4
+	if share > costlyFullShare {
+		growth = o.live * 3 / 2
+	}
+	p.oldLimit = max(o.live+max(growth, smallestOldGrowth), p.initial)
+	p.premature = o.tenured > p.lastLive && o.live < p.lastLive+(o.tenured-p.lastLive)/2
+	p.lastFull, p.lastLive, p.aged = o.start.Add(o.pause), o.live, 0
+
+	if o.live+p.max/thrashingFree <= p.max {
+		p.thrashing = 0
+	} else if share > thrashingShare {
+		p.thrashing++
+	}
+}
+
+func (p *policy) isThrashing() bool { return p.thrashing >= thrashingFulls }
+
+// forgiveThrashing lets the program use what is left to handle its OutOfMemoryError.
+func (p *policy) forgiveThrashing() { p.thrashing = 0 }
