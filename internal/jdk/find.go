@@ -88,22 +88,28 @@ func homeOfCommand(java string) (string, bool) {
 	return filepath.Dir(filepath.Dir(java)), err == nil
 }
 
-// installFolders lists where packages and version managers put JDKs, and where
-// `make` puts the one that it fetches.
+// FetchedFolder returns where `make` puts the JDK that it fetches, or "" if the user has no home.
+func FetchedFolder(getenv func(string) string) string {
+	if data := getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
+		return filepath.Join(data, "cortado/jdks")
+	}
+	if user := getenv("HOME"); user != "" {
+		return filepath.Join(user, ".local/share/cortado/jdks")
+	}
+	return ""
+}
+
+// installFolders lists where packages and version managers put JDKs.
 func (s search) installFolders() []string {
 	var folders []string
 	for _, folder := range [...]string{"usr/lib/jvm", "usr/lib64/jvm", "usr/java", "opt/java"} {
 		folders = append(folders, filepath.Join(s.root, folder))
 	}
-	user, data := s.getenv("HOME"), s.getenv("XDG_DATA_HOME")
-	if data == "" && user != "" {
-		data = filepath.Join(user, ".local/share")
+	if fetched := FetchedFolder(s.getenv); fetched != "" {
+		folders = append(folders, fetched)
 	}
-	if data != "" {
-		folders = append(folders, filepath.Join(data, "cortado/jdks"), filepath.Join(data, "mise/installs/java"))
-	}
-	if user != "" {
-		for _, folder := range [...]string{".sdkman/candidates/java", ".jdks", ".asdf/installs/java", ".gradle/jdks"} {
+	if user := s.getenv("HOME"); user != "" {
+		for _, folder := range [...]string{".sdkman/candidates/java", ".jdks", ".asdf/installs/java", ".local/share/mise/installs/java", ".gradle/jdks"} {
 			folders = append(folders, filepath.Join(user, folder))
 		}
 	}

@@ -1,0 +1,16 @@
+version: "2"
+
+run:
+  timeout: 10m
+  build-tags: [workloads]
+  allow-serial-runners: true
+
+linters:
+  default: standard
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,54 @@
+# run, test and bench fetch a JDK 25 if none is installed; see scripts/getjdk.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
+
+GOLANGCI_LINT_VERSION := 2.16.0
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
+RELEASE := cortado-$(VERSION)-linux-amd64
+WITH_JDK := CORTADO_JDK="$$(go run ./scripts/getjdk)" && export CORTADO_JDK &&
+
+# What `make bench` times: sets of cases, or single ones.
+CASES ?= tests/cases/startup tests/cases/kernels tests/cases/apps
+RUNS ?= 3
+
+.PHONY: build run test test-workloads bench packages lint dist clean
+
+build:
+	go build -o bin/cortado ./cmd/cortado
+
+run: build
+	$(WITH_JDK) bin/cortado examples/hello/Hello.java
+
+test:
+	$(WITH_JDK) go test -timeout 30m ./...
+
+# Real applications and compute kernels. They need `make packages`.
+test-workloads:
+	$(WITH_JDK) go test -timeout 30m -tags workloads -run 'TestApps|TestKernels' ./tests
+
+bench:
+	$(WITH_JDK) go run ./tests/bench -runs $(RUNS) $(CASES)
+
+# The Debian packages of the applications in tests/cases/apps. Run it as root.
+PACKAGES = $(sort $(shell cat tests/cases/apps/*/packages))
+packages:
+	dpkg --status $(PACKAGES) >/dev/null 2>&1 || { apt-get -qq update && \
+		DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $(PACKAGES) >/dev/null; }
+
+# An installed golangci-lint is used if it is the pinned version.
+LINTER = $(if $(filter $(GOLANGCI_LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null)),golangci-lint,\
+	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION))
+lint:
+	go vet -tags workloads ./...
+	$(LINTER) run ./...
+
+dist:
+	rm -rf dist/$(RELEASE)
+	GOOS=linux GOARCH=amd64 go build -ldflags=-s -o dist/$(RELEASE)/cortado ./cmd/cortado
+	cp -r $(wildcard README.md LICENSE* NOTICE* CHANGELOG.md docs) dist/$(RELEASE)
+	tar -C dist --owner=0 --group=0 --sort=name -czf dist/$(RELEASE).tar.gz $(RELEASE)
+	rm -r dist/$(RELEASE)
+	cd dist && sha256sum $(RELEASE).tar.gz >$(RELEASE).tar.gz.sha256
+
+clean:
+	rm -rf bin dist

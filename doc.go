@@ -1,0 +1,2 @@
+// Package cortado is a Java virtual machine.
+package cortado

@@ -1,0 +1,11 @@
+// Prints what the launcher made of the command line.
+import module java.base;
+
+public class Main {
+    public static void main(String[] args) {
+        System.out.println("arguments " + Arrays.toString(args));
+        for (String key : new TreeSet<>(System.getProperties().stringPropertyNames())) {
+            if (key.matches("x.*|sun\\.java\\..*|jdk\\.module\\..*|java\\.class\\.path")) System.out.println(key + "=[" + System.getProperty(key) + "]");
+        }
+    }
+}

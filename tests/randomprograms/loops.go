@@ -1,0 +1,117 @@
+package randomprograms
+
+import "fmt"
+
+// repeated writes a loop's body and charges for it trips times.
+func (g *generator) repeated(trips, limit int, body func(limit int)) {
+	before := g.cost
+	body(before + (limit-before)/trips)
+	g.cost = before + (g.cost-before+1)*trips
+}
+
+// loop writes a loop of few trips, in the shapes that trouble counted-loop analysis.
+func (g *generator) loop(depth, limit int) {
+	trips := min(pick(g, 2, 3, 5, 8, 16, 33), max(2, (limit-g.cost)/10))
+	bound := fmt.Sprint(trips)
+	if g.chance(50) {
+		bound = g.fresh("bound")
+		g.line("int %s = %s %% %d;", bound, g.expression(kindInt, 1), trips+1) // sometimes negative
+	}
+	outer, label := len(g.scope), g.fresh("loop")
+	counterKind := pick(g, kindInt, kindInt, kindInt, kindInt, kindLong, kindByte)
+	counter, step := g.declare(counterKind, true), pick(g, 1, 1, 1, 2, 3)
+	header := pick(g,
+		"%[1]s = 0; %[1]s < %[2]s; %[1]s += %[3]d",
+		"%[1]s = 0; %[1]s < %[2]s; %[1]s++",
+		"%[1]s = -2; %[1]s <= %[2]s - 3; %[1]s += %[3]d",
+		"%[1]s = (%[4]s) %[2]s; %[1]s > 0; %[1]s -= %[3]d",
+		"%[1]s = (%[4]s) Math.abs(%[2]s); %[1]s != 0; %[1]s--",
+		"%[1]s = (%[4]s) (%[5]s.MAX_VALUE - Math.abs(%[2]s)); %[1]s > 0; %[1]s += %[3]d", // ends by overflow
+		"%[1]s = (%[4]s) (%[5]s.MAX_VALUE - Math.abs(%[2]s)); %[1]s < %[5]s.MAX_VALUE; %[1]s++",
+		"%[1]s = (%[4]s) (%[5]s.MIN_VALUE + Math.abs(%[2]s)); %[1]s > %[5]s.MIN_VALUE; %[1]s--")
+	wrapper := "Byte"
+	if counterKind != kindByte {
+		wrapper = counterKind.wrapper()
+	}
+	footer := "}"
+	if g.chance(15) {
+		g.line("%s %s = 0;", counterKind.java(), counter)
+		g.line("%s: do {", label)
+		footer = fmt.Sprintf("} while (++%s < %s);", counter, bound)
+	} else {
+		g.line("%s: for (%s %s) {", label, counterKind.java(), fmt.Sprintf(header, counter, bound, step, counterKind.java(), wrapper))
+	}
+	g.loops = append(g.loops, label)
+	g.repeated(trips, limit, func(limit int) { g.block(4, depth, limit) })
+	g.loops, g.scope = g.loops[:len(g.loops)-1], g.scope[:outer]
+	g.line("%s", footer)
+}
+
+// arrayLoop writes a loop over arrays that may overlap, of the sort that is
+// unrolled, freed of range checks and vectorised.
+func (g *generator) arrayLoop(depth, limit int) {
+	if limit-g.cost < 3*g.arrayLength {
+		g.loop(depth, limit)
+		return
+	}
+	k, invariant, total := g.numericKind(), g.fresh("invariant"), g.fresh("total")
+	g.line("%s %s = %s, %s = 0;", k.java(), invariant, g.expression(k, 1), total)
+	end := pick(g, "LENGTH - 2", "ints.length - 2", "LENGTH - 2 - (CONSTANT & 3)", "LENGTH - 2 - phase")
+	if g.hazard() {
+		end = pick(g, "LENGTH - 3 + phase", "LENGTH - 2 + (phase >> 1) * 9")
+	}
+	outer := len(g.scope)
+	counter := g.declare(kindInt, true)
+	g.line("for (int %s) {", fmt.Sprintf(pick(g,
+		"%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2 + phase; %[1]s <= %[2]s - 1; %[1]s++",
+		"%[1]s = 2; %[1]s < %[2]s; %[1]s += 2", "%[1]s = %[2]s - 1; %[1]s >= 2; %[1]s--"), counter, end))
+	g.repeated(g.arrayLength, limit, func(limit int) {
+		lanes := lanes{g, k, counter, invariant}
+		for range pick(g, 1, 1, 2) {
+			if g.chance(35) {
+				g.line("%s %s %s;", total, lanes.reduction(), lanes.value(2))
+			} else {
+				g.line("%s %s %s;", lanes.element(k), pick(g, "=", "=", "+="), g.cast(k, lanes.value(2)))
+			}
+		}
+		if g.chance(20) {
+			g.block(1, min(depth, 1), limit)
+		}
+	})
+	g.scope = append(g.scope[:outer], variable{name: total, kind: k})
+	g.line("}")
+	g.line("mix(%s);", total)
+}
+
+// lanes writes the expressions of an array loop.
+type lanes struct {
+	*generator
+	kind               kind
+	counter, invariant string
+}
+
+func (l lanes) element(k kind) string {
+	return l.arrayOf(k) + "[" + l.counter + pick(l.generator, "", "", "", "", " + 1", " - 1", " + 2", " - 2") + "]"
+}
+
+func (l lanes) reduction() string {
+	if l.kind.isFloating() {
+		return "+="
+	}
+	return pick(l.generator, "+=", "+=", "^=", "|=", "-=")
+}
+
+func (l lanes) value(depth int) string {
+	l.cost++
+	if depth == 0 || l.chance(25) {
+		return pick(l.generator, l.element(l.kind), l.element(l.kind), l.element(l.kind), l.invariant, l.literal(l.kind),
+			l.cast(l.kind, pick(l.generator, l.counter, l.element(l.numericKind()))))
+	}
+	patterns := []string{"(%s + %s)", "(%s - %s)", "(%s * %s)", "Math.min(%s, %s)", "Math.max(%s, %s)", "(Math.abs(%s) + %s)"}
+	if l.kind.isFloating() {
+		patterns = append(patterns, "(%s / %s)")
+	} else {
+		patterns = append(patterns, "(%s & %s)", "(%s ^ %s)", "(%s << 3 | %s)", "((%s >> 2) + %s)", "((%s >>> 5) + %s)")
+	}
+	return fmt.Sprintf(pick(l.generator, patterns...), l.value(depth-1), l.value(depth-1))
+}

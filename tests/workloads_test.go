@@ -1,0 +1,14 @@
+//go:build workloads
+
+package tests
+
+import (
+	"testing"
+
+	"github.com/cortadovm/cortado/tests/harness"
+)
+
+// These take minutes, and the applications need Debian packages.
+
+func TestApps(t *testing.T)    { compareSet(t, "apps", harness.Modes()[:1]) }
+func TestKernels(t *testing.T) { compareSet(t, "kernels", harness.Modes()[:1]) }
