@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"unsafe"
+
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/region"
 )
@@ -134,7 +136,7 @@ func (h *Heap) claimOld(size uint64) uint64 {
 
 // recordStart enters an object in starts, for each card whose first byte it covers.
 func recordStart(starts table[Ref], at, size uint64) {
-	for card := (at + abi.CardSize - 1) >> abi.CardShift; card<<abi.CardShift < at+size; card++ {
-		*starts.at(card) = abi.RefAt(at)
+	for card := (at + size - 1) >> abi.CardShift; card<<abi.CardShift >= at; card-- {
+		*(*Ref)(unsafe.Add(unsafe.Pointer(starts.first), card*abi.RefSize)) = Ref(at >> abi.RefShift)
 	}
 }

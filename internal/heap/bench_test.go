@@ -95,6 +95,7 @@ func BenchmarkCollect(b *testing.B) {
 							vm.policy.tenuringAge = 1
 							return vm.Collect(Request{}).Duration
 						}
+						vm.AllocateOld(vm.leaf, 16)
 						vm.policy.oldLimit = 0
 						return vm.Collect(Request{}).Duration
 					})

@@ -171,9 +171,7 @@ func (c *compaction) updateRun(run span, shift uint64) {
 	for at := run.start; at < run.end; {
 		class := m.class(*m.word(at))
 		size := m.size(at, class)
-		if to := at - shift; (to-1)^(to+size-1) >= abi.CardSize {
-			recordStart(c.heap.starts, to, size)
-		}
+		recordStart(c.heap.starts, at-shift, size)
 		switch {
 		case isPlain(class):
 			for mask := class.RefMask; mask != 0; mask &= mask - 1 {

@@ -3,6 +3,7 @@ package heap
 import (
 	"math/bits"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/cortadovm/cortado/internal/abi"
 )
@@ -22,6 +23,7 @@ const (
 type copier struct {
 	worker
 	memory
+	starts      table[Ref]
 	floor       Ref    // no object below it is young
 	youngStart  uint64 // of the spaces whose objects move
 	condemned   span
@@ -34,6 +36,7 @@ type copier struct {
 func newCopier(y *youngCollection) *copier {
 	c := &copier{
 		memory:      y.memory,
+		starts:      y.starts,
 		floor:       abi.RefAt(y.largeArea.start),
 		youngStart:  y.largeArea.end,
 		condemned:   y.condemned,
@@ -114,9 +117,10 @@ func (c *copier) relocate(from uint64) Ref {
 	}
 	buffer.top = to + size
 	c.copied[age] += size
-	for done := uint64(0); ; {
-		*view[[16]byte](m, to+done) = *view[[16]byte](m, from+done)
-		*view[[16]byte](m, to+done+16) = *view[[16]byte](m, from+done+16)
+	// A wide load of the header, which has just been written, would stall.
+	for done := uint64(abi.HeaderSize); ; {
+		source, target := view[[2][16]byte](m, from+done), view[[2][16]byte](m, to+done)
+		target[0], target[1] = source[0], source[1]
 		if done += copyStep; done >= size {
 			break
 		}
@@ -147,10 +151,10 @@ func (c *copier) forward(from, header, to uint64) bool {
 func (c *copier) settle(to, header, size uint64) {
 	if to >= c.youngStart {
 		header += 1 << abi.HeaderAgeShift
-	} else if (to-1)^(to+size-1) >= abi.CardSize {
-		recordStart(c.collection.starts, to, size)
+	} else {
+		recordStart(c.starts, to, size)
 	}
-	*c.word(to) = header
+	*(*uint64)(unsafe.Add(c.base, to)) = header
 }
 
 // relocateSlowly is for an object that is big, or that needs a new buffer.
