@@ -11,9 +11,9 @@ import (
 const (
 	// cardsAtOnce is the bytes of heap whose cards one task covers.
 	cardsAtOnce = 512 * kb
-	// foundAtOnce is how many young references are gathered before they are followed,
-	// while what they refer to is still in the cache.
-	foundAtOnce = 128
+	// dirtyAtOnce is how many cards are scanned before their young references are followed.
+	dirtyAtOnce = 16
+	cacheLine   = 64
 	// cardCost is the credit that scanning a dirty card takes.
 	cardCost = 8
 )
@@ -30,7 +30,7 @@ func (c *copier) expand(t task) {
 	s := c.firstPiece(t, cardsAtOnce)
 	c.push(taskFields) // an empty task, which holds a place for what is left of s
 	below := len(c.stack)
-	if rest := c.gatherCards(t.kind(), s, below+foundAtOnce); rest.start < rest.end {
+	if rest := c.gatherCards(t.kind(), s); rest.start < rest.end {
 		c.stack[below-1] = newTask(t.kind(), rest.start, rest.size()/abi.RefSize)
 	}
 	c.prepare(c.stack[below:])
@@ -46,11 +46,12 @@ func (c *copier) prepare(found []task) {
 	c.touched += sum
 }
 
-// gatherCards cleans and scans the dirty cards of s, until the stack is that deep. It
-// returns the part that it has not looked at.
-func (c *copier) gatherCards(kind task, s span, depth int) span {
+// gatherCards cleans and scans the first few dirty cards of s, and returns the part that
+// it has not looked at.
+func (c *copier) gatherCards(kind task, s span) (rest span) {
+	var dirty [dirtyAtOnce]uint64
+	n := 0
 	cards, first := c.cards(s), s.start&^(abi.CardSize-1)
-	c.credit -= cardCost
 	for i := 0; i < len(cards); i++ {
 		if cards[i] == 0 {
 			clean := bytes.IndexByte(cards[i:], abi.CardDirty)
@@ -60,22 +61,37 @@ func (c *copier) gatherCards(kind task, s span, depth int) span {
 			i += clean
 		}
 		start := first + uint64(i)*abi.CardSize
-		if len(c.stack) >= depth {
-			return span{start, s.end}
+		if n == len(dirty) {
+			rest = span{start, s.end}
+			break
 		}
-		c.credit -= cardCost
-		card := span{start, start + abi.CardSize}
+		dirty[n] = start
+		n++
 		// Another worker may be promoting into the rest of the old space's last card.
-		if !card.contains(c.collection.oldEnd) {
+		if c.collection.oldEnd-start >= abi.CardSize {
 			cards[i] = 0
 		}
-		if kind == taskDirtySlots {
-			c.gatherSlots(card.within(s))
+	}
+	c.credit -= (n + 1) * cardCost
+	c.fetchCards(dirty[:n])
+	for _, start := range dirty[:n] {
+		if card := (span{start, start + abi.CardSize}).within(s); kind == taskDirtySlots {
+			c.gatherSlots(card)
 		} else {
-			c.gatherObjects(card.within(s))
+			c.gatherObjects(card)
 		}
 	}
-	return span{}
+	return rest
+}
+
+// fetchCards overlaps the cache misses that a walk from object to object would take in turn.
+func (c *copier) fetchCards(starts []uint64) {
+	m, sum := c.memory, uint64(0)
+	for _, start := range starts {
+		lines := view[[abi.CardSize / cacheLine][cacheLine / 8]uint64](m, start)
+		sum += lines[0][0] + lines[1][0] + lines[2][0] + lines[3][0] + lines[4][0] + lines[5][0] + lines[6][0] + lines[7][0]
+	}
+	c.touched += sum
 }
 
 func (c *copier) pushIfYoung(slot uint64) {

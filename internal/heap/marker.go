@@ -26,7 +26,7 @@ type marker struct {
 	floor      Ref // objects below it are never freed
 	large      span
 	collection *fullCollection
-	_          [64]byte // keeps the next worker out of this one's cache lines
+	_          [cacheLine]byte // keeps the next worker out of this one's cache lines
 }
 
 func newMarker(f *fullCollection) *marker {
