@@ -108,6 +108,9 @@ const (
 	ServiceThrowNotImplemented // the receiver's class, the interface
 	ServiceDeoptimise
 	ServiceStep // baseline code compiled for tracing is about to run the site's instruction
+	// ServiceFault is for a bad memory access in generated code: signal number, address. In place
+	// of a return address it has the instruction that failed, which cannot be resumed.
+	ServiceFault
 	ServiceCount
 )
 

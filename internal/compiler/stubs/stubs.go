@@ -85,11 +85,15 @@ type generator struct {
 func Generate(assembler asm.Assembler) ([]byte, *Table) {
 	assembler.Reset()
 	g := generator{Emitter: emit.New(assembler), table: new(Table)}
+	fault := g.NewLabel()
+	g.Jump(fault) // at bridge.FaultStub
 	g.transitions()
 	g.callServices()
 	g.slowPaths(&g.table.Plain, 0)
 	g.slowPaths(&g.table.Vector, g.Regs.Vector)
 	g.instructions()
+	g.Bind(fault)
+	g.JumpOffset(g.table.Vector.Service[abi.ServiceFault])
 	g.Finish()
 	return g.Link(abi.CodeStart), g.table
 }
