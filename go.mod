@@ -7,6 +7,7 @@ require (
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
 	golang.org/x/arch v0.33.0 // indirect
+	golang.org/x/net v0.64.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
