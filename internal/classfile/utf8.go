@@ -50,3 +50,30 @@ func unitSize(u uint16) int {
 	}
 	return 3
 }
+
+// validUTF8 reports whether s is modified UTF-8. The oldest class files may
+// spell a character with more bytes than it needs.
+func validUTF8(s string, overlong bool) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for s != "" {
+		if len(s) >= 8 {
+			// Subtracting one from a zero byte sets its high bit.
+			word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+				uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+			if (word|(word-ones))&highs == 0 {
+				s = s[8:]
+				continue
+			}
+		}
+		if s[0]-1 < 0x7f {
+			s = s[1:]
+			continue
+		}
+		unit, size := decodeUnit(s)
+		if size == 1 || size != unitSize(unit) && !overlong {
+			return false
+		}
+		s = s[size:]
+	}
+	return true
+}

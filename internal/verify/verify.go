@@ -81,7 +81,7 @@ func (m *machine) verifyMethods() error {
 			Pool:       file.Pool,
 			Code:       classfile.ReadCode(file.Data, member.Code),
 			Descriptor: file.Pool.UTF8(member.Descriptor),
-			Static:     member.Access.Has(classfile.AccStatic) || file.Pool.UTF8(member.Name) == "<clinit>",
+			Static:     member.Access.Has(classfile.AccStatic),
 		})
 		if m.types.inferring {
 			m.verifyByInference()
