@@ -69,6 +69,7 @@ type ClassState struct {
 	Unit     uint32 // the VM's number for the classes that are unloaded together
 	Module   uint32
 	NestHost abi.Offset
+	Verified bool // or needs no verification
 
 	firstSubclass, nextSibling abi.Offset
 	// implementor is, for an interface, the one topmost class that implements it, or

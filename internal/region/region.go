@@ -123,3 +123,20 @@ func (r *Region) Unmap(at, size uint64) { _ = r.advise(at, size, unix.MADV_DONTN
 func Bytes[T any](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(SizeOf[T]()))
 }
+
+// Values views bytes as the values, without pointers, that they hold.
+func Values[T any](bytes []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(SizeOf[T]()))
+}
+
+// StringBytes views a string's bytes, which must not be changed.
+func StringBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// BytesString views bytes as a string, for as long as they do not change.
+func BytesString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Contains reports whether part is a view of memory inside whole.
+func Contains(whole, part []byte) bool {
+	distance := AddressOf(unsafe.SliceData(part)) - AddressOf(unsafe.SliceData(whole))
+	return len(part) <= len(whole) && distance <= uintptr(len(whole)-len(part))
+}

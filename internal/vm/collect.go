@@ -1,0 +1,102 @@
+package vm
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/heap"
+)
+
+// collectionState is the VM's side of garbage collection.
+type collectionState struct {
+	count            atomic.Uint64
+	referenceHandler atomic.Pointer[Thread]
+	referenceMaps    sync.Map // abi.Offset of a method to its *verify.ReferenceMap
+	// metaspaceMark is the size of the method area at which to look for dead loaders.
+	metaspaceMark atomic.Uint64
+}
+
+// allocate returns a zeroed object. The caller sets an array's length at once.
+func (t *Thread) allocate(c *Class, size uint64) (heap.Ref, error) {
+	if ref := t.heap.Allocate(&t.block.Buffer, c.Self, size); ref != 0 {
+		return ref, nil
+	}
+	return t.collectAndAllocate(c.Self, size)
+}
+
+// allocateOld is allocate for an object that will live long. Stores to it must mark cards.
+func (t *Thread) allocateOld(c *Class, size uint64) (heap.Ref, error) {
+	if ref := t.heap.AllocateOld(c.Self, size); ref != 0 {
+		return ref, nil
+	}
+	return t.allocate(c, size)
+}
+
+func (t *Thread) collectAndAllocate(class abi.Offset, size uint64) (ref heap.Ref, err error) {
+	if !t.noCollection {
+		seen := t.vm.collections.count.Load()
+		t.StopTheWorld(func() {
+			if t.vm.collections.count.Load() != seen {
+				ref = t.heap.Allocate(&t.block.Buffer, class, size)
+			}
+			if ref == 0 && t.vm.collect(heap.Request{Need: size, Cause: "Allocation Failure"}).Satisfied {
+				ref = t.heap.Allocate(&t.block.Buffer, class, size)
+			}
+		})
+	}
+	if ref == 0 {
+		return 0, t.throwOutOfMemory("Java heap space")
+	}
+	return ref, nil
+}
+
+// Collect runs a full collection.
+func (t *Thread) Collect(cause string) {
+	t.StopTheWorld(func() { t.vm.collect(heap.Request{Full: true, Cause: cause}) })
+}
+
+// collect runs a collection, with the world stopped.
+func (vm *VM) collect(request heap.Request) heap.Result {
+	result := vm.heap.Collect(request)
+	vm.collections.count.Add(1)
+	vm.freeDeadUnits()
+	if handler := vm.collections.referenceHandler.Load(); handler != nil && vm.heap.HasPending() {
+		handler.Wake()
+	}
+	if vm.options.VerboseGC {
+		vm.log("gc", result.String())
+	}
+	return result
+}
+
+// log writes a line in the form of HotSpot's unified logging.
+func (vm *VM) log(tags, line string) {
+	vm.Printf(1, "[%.3fs][info][%s] %s\n", time.Since(vm.started).Seconds(), tags, line)
+}
+
+// AwaitPendingReferences blocks the reference handler until it has work.
+func (t *Thread) AwaitPendingReferences() error {
+	t.vm.collections.referenceHandler.Store(t)
+	return t.Await(Forever, t.heap.HasPending)
+}
+
+// makeRoomForClass collects when the method area has grown much, since dead loaders take
+// little heap and might otherwise never be looked for.
+func (t *Thread) makeRoomForClass() error {
+	const leastGrowth = 48 << 20
+	used := func() uint64 { return t.vm.area.Used() + t.vm.code.Used() }
+	mark, limit := &t.vm.collections.metaspaceMark, t.vm.options.MaxMetaspace
+	tooLarge := func() bool { return limit != 0 && t.vm.area.Used() > limit }
+	if used() > mark.Load()+leastGrowth || tooLarge() {
+		t.StopTheWorld(func() {
+			t.vm.collect(heap.Request{Full: true, ClearSoft: tooLarge(), Cause: "Metadata GC Threshold"})
+		})
+		mark.Store(used() + used()/2)
+	}
+	if tooLarge() {
+		return t.throwOutOfMemory("Metaspace")
+	}
+	return nil
+}

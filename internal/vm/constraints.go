@@ -1,0 +1,198 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/methodarea"
+)
+
+// constraintTable has the loading constraints of JVMS 5.3.4. The loader registry's lock guards it.
+type constraintTable struct {
+	sets map[constrained]*constraint
+}
+
+type constrained struct {
+	name   string
+	loader *Loader
+}
+
+// constraint is loaders that must agree on a name, and the class if one has loaded it.
+type constraint struct {
+	loaders []*Loader
+	class   *Class
+}
+
+// admit records that l is loading c, or returns the different class that it must load.
+func (table *constraintTable) admit(l *Loader, c *Class) *Class {
+	set := table.sets[constrained{c.Name(), l}]
+	switch {
+	case set == nil:
+	case set.class == nil:
+		set.class = c
+	case set.class != c:
+		return set.class
+	}
+	return nil
+}
+
+func (table *constraintTable) setOf(name string, l *Loader) *constraint {
+	set := table.sets[constrained{name, l}]
+	if set == nil {
+		if set = (&constraint{[]*Loader{l}, l.classes[name]}); table.sets == nil {
+			table.sets = map[constrained]*constraint{}
+		}
+		table.sets[constrained{strings.Clone(name), l}] = set
+	}
+	return set
+}
+
+// impose makes two loaders agree on a name, and reports whether they can.
+func (table *constraintTable) impose(name string, a, b *Loader) bool {
+	if first, second := a.classes[name], b.classes[name]; first != nil && second != nil {
+		return first == second
+	}
+	large, small := table.setOf(name, a), table.setOf(name, b)
+	if len(large.loaders) < len(small.loaders) {
+		large, small = small, large
+	}
+	switch {
+	case large == small:
+		return true
+	case large.class == nil:
+		large.class = small.class
+	case small.class != nil && small.class != large.class:
+		return false
+	}
+	for _, l := range small.loaders {
+		table.sets[constrained{strings.Clone(name), l}] = large
+	}
+	large.loaders = append(large.loaders, small.loaders...)
+	return true
+}
+
+func (table *constraintTable) forgetDead() {
+	pruned := map[*constraint]bool{}
+	for key, set := range table.sets {
+		if key.loader.dead {
+			delete(table.sets, key)
+		}
+		if !pruned[set] {
+			pruned[set] = true
+			set.loaders = slices.DeleteFunc(set.loaders, func(l *Loader) bool { return l.dead })
+			if set.class != nil && set.class.Stage() == methodarea.Dormant {
+				set.class = nil
+			}
+		}
+	}
+}
+
+// violatedBy imposes the constraints of a descriptor shared by two classes, and returns
+// the name of a class that their loaders cannot agree on, or "".
+func (vm *VM) violatedBy(descriptor string, a, b *Class) string {
+	if a.State().Loader == b.State().Loader {
+		return ""
+	}
+	for i := 0; i < len(descriptor); i++ {
+		if descriptor[i] != 'L' {
+			continue
+		}
+		name := descriptor[i+1 : i+strings.IndexByte(descriptor[i:], ';')]
+		i += len(name) + 1
+		// Only the built-in loaders can define such a class, and they never disagree.
+		if !strings.HasPrefix(name, "java/") && !vm.impose(name, a, b) {
+			return classfile.JavaName(name)
+		}
+	}
+	return ""
+}
+
+func (vm *VM) impose(name string, a, b *Class) bool {
+	vm.loaders.mu.Lock()
+	defer vm.loaders.mu.Unlock()
+	return vm.constraints.impose(name, vm.DefiningLoader(a), vm.DefiningLoader(b))
+}
+
+func (t *Thread) loaderNameOf(c *Class) string { return t.loaderName(t.vm.DefiningLoader(c)) }
+
+func (t *Thread) throwConstraintOnLoad(l *Loader, c, other *Class) error {
+	return t.Throwf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
+		"A different %s with the same name was previously loaded by %s. (%s)",
+		t.loaderName(l), kindName(c), c.ExternalName(), kindName(other), t.loaderNameOf(other), t.whereaboutsWithParent(other))
+}
+
+func (t *Thread) constrainField(from *Class, f *Field) error {
+	holder := f.Class()
+	name := t.vm.violatedBy(f.Descriptor(), from, holder)
+	if name == "" {
+		return nil
+	}
+	return t.Throwf(LinkageError, "loader constraint violation: when resolving field \"%s\" of type %s, "+
+		"the class loader %s of the current class, %s, and the class loader %s for the field's defining %s, %s, "+
+		"have different Class objects for type %s (%s; %s)",
+		f.Name(), name, t.loaderNameOf(from), from.ExternalName(), t.loaderNameOf(holder), kindName(holder),
+		holder.ExternalName(), name, t.whereaboutsWithParent(from), t.whereaboutsWithParent(holder))
+}
+
+func (t *Thread) constrainMethod(from, named *Class, m *Method) error {
+	holder := m.Class()
+	name := t.vm.violatedBy(m.Descriptor(), from, holder)
+	if name == "" {
+		return nil
+	}
+	kind := "method"
+	if named.IsInterface() {
+		kind = "interface method"
+	}
+	return t.Throwf(LinkageError, "loader constraint violation: when resolving %s '%s' "+
+		"the class loader %s of the current class, %s, and the class loader %s for the method's defining class, %s, "+
+		"have different Class objects for the type %s used in the signature (%s; %s)",
+		kind, classfile.JavaMethod(named.ExternalName(), m.Name(), m.Descriptor()), t.loaderNameOf(from), from.Name(),
+		t.loaderNameOf(holder), holder.Name(), strings.ReplaceAll(name, ".", "/"),
+		t.whereaboutsWithParent(from), t.whereaboutsWithParent(holder))
+}
+
+// constrainOverrides imposes the constraints of JVMS 5.4.2 on the methods that c selects.
+func (t *Thread) constrainOverrides(c *Class) error {
+	if c.IsInterface() || c.Super() == nil || t.vm.DefiningLoader(c).IsBoot() {
+		return nil
+	}
+	for slot, cells := range c.Super().VTable() {
+		if own := c.VTable()[slot]; own != cells {
+			if err := t.constrainOverride(c, t.vm.area.MethodOfCells(own), t.vm.area.MethodOfCells(cells)); err != nil {
+				return err
+			}
+		}
+	}
+	for super := range c.AllInterfaces() {
+		for i := range super.Methods() {
+			if above := &super.Methods()[i]; c.Select(above) != nil {
+				if err := t.constrainOverride(c, c.Select(above), above); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Thread) constrainOverride(c *Class, selected, above *Method) error {
+	own, super := selected.Class(), above.Class()
+	name := t.vm.violatedBy(above.Descriptor(), own, super)
+	switch {
+	case name == "":
+		return nil
+	case super.IsInterface():
+		return t.Throwf(LinkageError, "loader constraint violation in interface itable initialization for class %s: "+
+			"when selecting method '%s' the class loader %s for super interface %s, and the class loader %s of the "+
+			"selected method's %s, %s have different Class objects for the type %s used in the signature (%s; %s)",
+			c.ExternalName(), javaMethod(above), t.loaderNameOf(super), super.ExternalName(), t.loaderNameOf(own),
+			kindName(own), own.ExternalName(), name, t.whereaboutsWithParent(super), t.whereaboutsWithParent(own))
+	}
+	return t.Throwf(LinkageError, "loader constraint violation for class %s: when selecting overriding method '%s' "+
+		"the class loader %s of the selected method's type %s and the class loader %s for its super type %s "+
+		"have different Class objects for the type %s used in the signature (%s; %s)",
+		c.ExternalName(), javaMethod(selected), t.loaderNameOf(own), own.ExternalName(), t.loaderNameOf(super),
+		super.ExternalName(), name, t.whereaboutsWithParent(own), t.whereaboutsWithParent(super))
+}

@@ -1,0 +1,273 @@
+package vm
+
+import (
+	"strings"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/region"
+)
+
+// ClassSource is a class file and the circumstances of its definition.
+type ClassSource struct {
+	Data   []byte // outside the Java heap
+	Name   string // the internal name that it must have, or "" for any; of a hidden class, the one it gets
+	Loader *Loader
+	Origin string // for -verbose:class
+
+	ProtectionDomain, ClassData heap.Ref
+
+	Hidden bool
+	// The rest is for hidden classes.
+	Lookup        *Class
+	Nestmate      bool // of Lookup
+	Strong        bool // lives as long as its loader
+	VMAnnotations bool // are honoured
+
+	fromImage bool
+	firstWins bool // a racing definition is not an error
+}
+
+// definition is a class that a thread is in the middle of defining.
+type definition struct {
+	loader              *Loader
+	name                string
+	resolvingSupertypes bool
+}
+
+// Define derives a class from a class file (JVMS 5.3.5). The caller keeps the loader alive.
+func (t *Thread) Define(source ClassSource) (*Class, error) {
+	defer t.Release(t.Mark())
+	domain, classData := t.Hold(source.ProtectionDomain), t.Hold(source.ClassData)
+	file, err := t.parse(&source)
+	if err != nil {
+		return nil, err
+	}
+	d, err := t.resolveSupertypes(file, &source)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.makeRoomForClass(); err != nil {
+		return nil, err
+	}
+	u := t.vm.unitFor(&source)
+	d.Unloadable = !u.permanent
+	c, err := u.arena.Define(d, methodarea.Activation{Loader: source.Loader.id, Unit: u.id, Entry: t.vm.runtime.prepare})
+	if err != nil {
+		return nil, err
+	}
+	c.State().Module = t.vm.modules.moduleOf(source.Loader, c.Package()).id
+	if source.Hidden {
+		if err := t.adoptNest(c, &source); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.checkSupertypes(c); err != nil {
+		return nil, err
+	}
+	if err := t.makeMirror(c, domain, classData); err != nil {
+		return nil, err
+	}
+	if t.vm.options.Verify == VerifyNone || t.vm.options.Verify == VerifyRemote && source.isTrustedCode() {
+		c.State().Verified = true
+	}
+	return t.publish(c, u, &source)
+}
+
+// isTrustedCode reports whether the class comes from the JDK's image or its lambda forms.
+func (s *ClassSource) isTrustedCode() bool {
+	return s.fromImage || s.Hidden && s.VMAnnotations && s.Loader.IsBoot()
+}
+
+func (t *Thread) parse(source *ClassSource) (*classfile.File, error) {
+	source.fromImage = source.fromImage || t.vm.isInImage(source)
+	options := classfile.Options{Trusted: source.isTrustedCode(), Preview: t.vm.options.Preview, Name: source.Name}
+	if source.Hidden {
+		options.Name = ""
+	}
+	file, err := classfile.Parse(source.Data, options)
+	if err != nil {
+		return nil, err
+	}
+	if source.Name == "" {
+		source.Name = file.Name()
+	}
+	if !source.Loader.trusted && strings.HasPrefix(source.Name, "java/") {
+		return nil, t.Throwf("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
+			t.ClassOf(t.LoaderObject(source.Loader)).Name(), classfile.JavaName(methodarea.PackageOf(source.Name)))
+	}
+	return file, nil
+}
+
+// isInImage reports whether a class file lies in the mapped module image, as those do
+// that the library's own loaders read from it.
+func (vm *VM) isInImage(source *ClassSource) bool {
+	return region.Contains(vm.image.Bytes(), source.Data)
+}
+
+func (t *Thread) resolveSupertypes(file *classfile.File, source *ClassSource) (d methodarea.Definition, err error) {
+	l := source.Loader
+	d = methodarea.Definition{
+		File: file, Name: source.Name, Hidden: source.Hidden, Trusted: l.trusted || source.VMAnnotations,
+		Inject: l.IsBoot() && hasInjectedField(source.Name),
+	}
+	t.defining = append(t.defining, definition{l, source.Name, !source.Hidden})
+	defer func() { t.defining = t.defining[:len(t.defining)-1] }()
+	for _, index := range file.Interfaces {
+		super, err := t.LoadClass(l, file.Pool.ClassName(index))
+		if err != nil {
+			return d, err
+		}
+		if !super.IsInterface() {
+			return d, t.Throwf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)",
+				classfile.JavaName(d.Name), super.ExternalName(), t.whereabouts(super))
+		}
+		d.Interfaces = append(d.Interfaces, super)
+	}
+	if file.Super == 0 {
+		return d, nil
+	}
+	if d.Super, err = t.LoadClass(l, file.SuperName()); err != nil {
+		return d, err
+	}
+	switch name := classfile.JavaName(d.Name); {
+	case d.Super.IsInterface():
+		err = t.Throwf(IncompatibleClassChangeError, "class %s has interface %s as super class", name, d.Super.ExternalName())
+	case d.Super.Access.Has(classfile.AccFinal):
+		err = t.Throwf(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", name, d.Super.ExternalName())
+	}
+	return d, err
+}
+
+// hasInjectedField names the library classes in whose instances the VM keeps an int.
+func hasInjectedField(name string) bool {
+	switch name {
+	case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/invoke/MemberName":
+		return true
+	}
+	return false
+}
+
+func (vm *VM) unitFor(source *ClassSource) *unit {
+	if !source.Hidden || source.Strong {
+		return source.Loader.unit
+	}
+	vm.loaders.mu.Lock()
+	defer vm.loaders.mu.Unlock()
+	vm.loaders.anyMortal = true
+	return vm.newUnit(source.Loader, false)
+}
+
+// adoptNest settles a hidden class's nest, and makes its name in its own pool mean itself.
+func (t *Thread) adoptNest(c *Class, source *ClassSource) error {
+	c.ClassLink(c.This).Resolved, c.State().NestHost = c.Self, c.Self
+	if !source.Nestmate {
+		return nil
+	}
+	host, err := t.NestHost(source.Lookup)
+	if err != nil {
+		return err
+	}
+	c.State().NestHost = host.Self
+	t.vm.loaders.mu.Lock()
+	defer t.vm.loaders.mu.Unlock()
+	return t.keepAlive(t.vm.unitOf(c), host)
+}
+
+// publish makes a class part of the hierarchy and of its loader's table.
+func (t *Thread) publish(c *Class, u *unit, source *ClassSource) (*Class, error) {
+	r, l := &t.vm.loaders, source.Loader
+	if !l.IsBoot() && u == l.unit {
+		if _, err := t.Call(t.vm.known.addClass, Object(t.LoaderObject(l)), Object(t.Mirror(c))); err != nil {
+			return nil, err
+		}
+	}
+	r.mu.Lock()
+	var known, other *Class
+	if !c.IsHidden() {
+		if known = l.classes[c.Name()]; known == nil {
+			other = t.vm.constraints.admit(l, c)
+		}
+	}
+	if known != nil || other != nil {
+		r.mu.Unlock()
+		return t.refuseDefinition(c, source, known, other)
+	}
+	u.classes = append(u.classes, c)
+	if u != l.unit {
+		u.keeper = c.Mirror
+	}
+	r.counts.Loaded++
+	c.JoinHierarchy()
+	finish := t.classLoaded(c)
+	if !c.IsHidden() {
+		l.classes[c.Name()] = c
+	}
+	r.mu.Unlock()
+	if finish != nil {
+		t.Hold(t.Mirror(c))
+		finish()
+	}
+	t.vm.noteLibraryClass(c)
+	if t.vm.options.VerboseClass {
+		t.vm.log("class,load", c.ExternalName()+" source: "+source.Origin)
+	}
+	return c, nil
+}
+
+func (t *Thread) refuseDefinition(c *Class, source *ClassSource, known, other *Class) (*Class, error) {
+	switch {
+	case other != nil:
+		return nil, t.throwConstraintOnLoad(source.Loader, c, other)
+	case source.firstWins:
+		return known, nil
+	}
+	return nil, t.Throwf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
+		t.loaderName(source.Loader), kindName(c), c.ExternalName(), t.whereaboutsWithParent(known))
+}
+
+const maxDimensions = 255
+
+// ArrayOf returns the class of arrays of a type (JVMS 5.3.3).
+func (t *Thread) ArrayOf(component *Class) (*Class, error) {
+	if array := component.ArrayType(); array != nil {
+		return array, nil
+	}
+	if component.Dimensions == maxDimensions {
+		return nil, t.Throw(IllegalArgumentException, "")
+	}
+	known := &t.vm.known
+	d := methodarea.ArrayDefinition{Component: component, Object: known.object, Interfaces: known.arrayInterfaces}
+	for _, super := range component.DirectSupertypes() {
+		above, err := t.ArrayOf(super)
+		if err != nil {
+			return nil, err
+		}
+		d.Above = append(d.Above, above)
+	}
+	u := t.vm.unitOf(component)
+	array, err := u.arena.DefineArray(d)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.activateFileless(array, u, component.State().Module); err != nil {
+		return nil, err
+	}
+	t.vm.loaders.mu.Lock()
+	defer t.vm.loaders.mu.Unlock()
+	if component.ArrayType() == nil {
+		u.classes = append(u.classes, array)
+		component.SetArrayType(array)
+	}
+	return component.ArrayType(), nil
+}
+
+func (t *Thread) activateFileless(c *Class, u *unit, module uint32) error {
+	defer t.Release(t.Mark())
+	c.Activate(methodarea.Activation{Loader: u.loader.id, Unit: u.id})
+	c.State().Module, c.State().NestHost = module, c.Self
+	c.SetStage(abi.ClassInitialised)
+	return t.makeMirror(c, t.Hold(0), t.Hold(0))
+}

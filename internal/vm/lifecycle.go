@@ -1,0 +1,216 @@
+package vm
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/cortadovm/cortado/internal/heap"
+)
+
+// ThreadStatus is the value of Thread.holder.threadStatus, made of JVMTI's state bits.
+type ThreadStatus int32
+
+// The statuses.
+const (
+	StatusTerminated   ThreadStatus = 0x002
+	StatusRunnable     ThreadStatus = 0x005
+	StatusSleeping     ThreadStatus = 0x0e1
+	StatusWaiting      ThreadStatus = 0x191
+	StatusTimedWaiting ThreadStatus = 0x1a1
+	StatusParked       ThreadStatus = 0x291
+	StatusTimedParked  ThreadStatus = 0x2a1
+	StatusBlocked      ThreadStatus = 0x401
+)
+
+func (t *Thread) statusOf(object heap.Ref) *int32 {
+	holder := t.heap.Load(object, t.vm.known.threadHolder)
+	if holder == 0 {
+		return new(int32) // the constructor of an attaching thread has not got that far
+	}
+	return heap.Field[int32](t.heap, holder, t.vm.known.holderStatus)
+}
+
+// Status returns the thread's status. Another thread may call it with the world stopped.
+func (t *Thread) Status() ThreadStatus { return ThreadStatus(atomic.LoadInt32(t.statusOf(t.Object()))) }
+
+func (t *Thread) setStatus(status ThreadStatus) {
+	if t.Object() != 0 {
+		*t.statusOf(t.Object()) = int32(status)
+	}
+}
+
+// bind makes a java.lang.Thread alive as thread.
+func (t *Thread) bind(thread *Thread, object heap.Ref) {
+	thread.block.Current, thread.block.Carrier, thread.settled = object, object, false
+	*t.statusOf(object) = int32(StatusRunnable)
+	atomic.StoreInt64(heap.Field[int64](t.heap, object, t.vm.known.threadNumber), int64(thread.number))
+}
+
+// Start runs a java.lang.Thread on a new goroutine.
+func (t *Thread) Start(object heap.Ref) error {
+	held, holder := t.Hold(object), t.heap.Load(object, t.vm.known.threadHolder)
+	if t.ThreadOf(object) != nil {
+		return t.Throw("java/lang/IllegalThreadStateException", "")
+	}
+	daemon := Get[bool](t, holder, "daemon")
+	virtual := t.ClassOf(object).Name() == "java/lang/ThreadBuilders$BoundVirtualThread"
+	size := t.vm.options.StackSize
+	if asked := Get[int64](t, holder, "stackSize"); asked > 0 {
+		size = uint64(asked)
+	}
+	if !virtual {
+		size *= frameSizeAllowance
+	}
+	var started *Thread
+	var err error
+	t.Blocking(func() { started, err = t.vm.newThread(size, daemon, virtual) })
+	if errors.Is(err, ErrHalted) {
+		return err
+	} else if err != nil {
+		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
+	}
+	t.bind(started, held.Ref())
+	go func() {
+		started.enter()
+		_, err := started.CallMethod(started.Object(), "run", "()V")
+		started.Detach(err)
+	}()
+	return nil
+}
+
+// Attach gives the calling goroutine a new Java thread in the main group, which is
+// running when Attach returns. The VM must have booted.
+func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
+	t, err := vm.newThread(vm.options.StackSize*frameSizeAllowance, daemon, false)
+	if err != nil {
+		return nil, err
+	}
+	t.enter()
+	if err := t.makeThreadObject(name); err != nil {
+		err = t.Describe(err)
+		t.leave()
+		t.retire()
+		return nil, err
+	}
+	return t, nil
+}
+
+// makeThreadObject constructs the java.lang.Thread of an attached thread. The
+// constructor recognises one by its being the current thread already.
+func (t *Thread) makeThreadObject(name string) error {
+	defer t.Release(t.Mark())
+	object, err := t.New(t.vm.known.thread)
+	if err != nil {
+		return err
+	}
+	t.bind(t, object)
+	text, err := t.NewString(name)
+	if err != nil {
+		return err
+	}
+	if _, err = t.CallSpecial(t.vm.known.thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+		Object(t.Object()), Object(t.vm.known.mainGroup.Ref()), Object(text)); err != nil {
+		return err
+	}
+	Set(t, t.heap.Load(t.Object(), t.vm.known.threadHolder), "daemon", t.daemon)
+	t.setStatus(StatusRunnable)
+	return nil
+}
+
+// Detach ends a running thread. failure is what its work ended with: a pending
+// exception goes to the thread's uncaught exception handler.
+func (t *Thread) Detach(failure error) {
+	if failure != nil && !errors.Is(failure, ErrHalted) {
+		t.dispatchUncaught(failure)
+	}
+	if !t.vm.halted.Load() {
+		// Like HotSpot, carry on whatever the clean-up throws.
+		_, _ = t.CallSpecial(t.vm.known.thread, "exit", "()V", Object(t.Object()))
+		t.pending = 0
+		t.releaseAllMonitors()
+		t.announceEnd()
+	}
+	t.leave()
+	t.retire()
+}
+
+func (t *Thread) dispatchUncaught(failure error) {
+	if !errors.Is(t.raise(failure), ErrThrown) {
+		return
+	}
+	_, err := t.CallSpecial(t.vm.known.thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
+		Object(t.Object()), Object(t.Catch()))
+	if errors.Is(err, ErrThrown) {
+		t.vm.Printf(2, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+			t.ClassOf(t.Catch()).ExternalName(), t.Name())
+	}
+}
+
+// Name returns the thread's name. Another thread may call it with the world stopped.
+func (t *Thread) Name() string { return t.GoString(Get[heap.Ref](t, t.Object(), "name")) }
+
+// announceEnd makes the thread dead and wakes those that joined it.
+func (t *Thread) announceEnd() {
+	if t.MonitorEnter(t.Object()) != nil {
+		return
+	}
+	t.setStatus(StatusTerminated)
+	atomic.StoreInt64(heap.Field[int64](t.heap, t.Object(), t.vm.known.threadNumber), 0)
+	t.notify(t.Object(), true)
+	t.releaseAllMonitors()
+}
+
+// Run boots the VM on a thread named main, calls main there, and ends that thread. An
+// exception that main leaves pending is dispatched as uncaught, and comes back as
+// [ErrThrown]. Run may be called only once.
+func (vm *VM) Run(main func(t *Thread) error) error {
+	t, err := vm.newThread(vm.options.StackSize*frameSizeAllowance, false, false)
+	if err != nil {
+		return err
+	}
+	t.enter()
+	if err := t.boot(); err != nil {
+		err = t.describeBootFailure(err)
+		t.leave()
+		t.retire()
+		return err
+	}
+	if err = main(t); errors.Is(err, ErrThrown) {
+		t.Detach(err)
+	} else {
+		t.Detach(nil)
+	}
+	return err
+}
+
+// Shutdown waits until only daemon threads are left, runs the shutdown hooks, and
+// halts with exitCode, unless the program halts first. It returns the code that the VM
+// ended with.
+func (vm *VM) Shutdown(exitCode int) int {
+	vm.awaitUserThreads()
+	if t, err := vm.Attach("DestroyJavaVM", false); err == nil {
+		// A failing hook does not keep the VM from ending.
+		_, _ = t.CallStatic("java/lang/Shutdown", "shutdown", "()V")
+		t.Detach(t.Halt(exitCode))
+	}
+	vm.end(exitCode)
+	return vm.exitCode
+}
+
+func (vm *VM) awaitUserThreads() {
+	r := &vm.threads
+	r.mu.Lock()
+	if r.users == 0 {
+		r.mu.Unlock()
+		return
+	}
+	if r.usersGone == nil {
+		r.usersGone = make(chan struct{})
+	}
+	gone := r.usersGone
+	r.mu.Unlock()
+	select {
+	case <-gone:
+	case <-vm.done:
+	}
+}

@@ -1,0 +1,190 @@
+package vm
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/code"
+	"github.com/cortadovm/cortado/internal/compiler/profile"
+	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/region"
+)
+
+// linkInstruction links the instruction that a baseline frame is at, fills its cells if
+// later executions may skip this, and returns the value that it is to use.
+func (t *Thread) linkInstruction(f machineFrame) (uint64, error) {
+	m, site := t.vm.area.Method(f.blob.Method), f.site()
+	from, in := m.Class(), classfile.Decode(m.Code().Bytecode, int(site.BCI))
+	var value abi.Offset
+	var err error
+	switch index := in.Index(); in.Op {
+	case classfile.OpLdc, classfile.OpLdcW, classfile.OpLdc2W:
+		constant, err := t.Constant(from, index)
+		return constant.word, err
+	case classfile.OpGetfield, classfile.OpPutfield, classfile.OpGetstatic, classfile.OpPutstatic:
+		value, err = t.linkFieldAccess(m, in.Op, index)
+	case classfile.OpInvokedynamic:
+		value, err = t.linkDynamicCall(from, index, t.siteCells(f, m, site))
+	case classfile.OpInvokestatic, classfile.OpInvokespecial, classfile.OpInvokevirtual, classfile.OpInvokeinterface:
+		value, err = t.linkCall(from, in.Op, index, func() abi.Offset { return t.siteCells(f, m, site) })
+	default:
+		value, err = t.linkClassUse(from, in.Op, index)
+	}
+	return uint64(value), err
+}
+
+// siteCells returns the offset of an instruction's own cells.
+func (t *Thread) siteCells(f machineFrame, m *Method, site *code.Site) abi.Offset {
+	if site.Cells != code.FarCells {
+		return f.blob.Profile + 4*abi.Offset(site.Cells)
+	}
+	pool := m.Class().Pool()
+	for far := range profile.Sites(&pool, m.Code().Bytecode) {
+		if far.BCI == int(site.BCI) {
+			return f.blob.Profile + abi.Offset(far.Offset)
+		}
+	}
+	panic(fmt.Sprintf("vm: %s has no cells at %d", m, site.BCI))
+}
+
+func (t *Thread) linkClassUse(from *Class, op classfile.Opcode, index classfile.Index) (abi.Offset, error) {
+	c, err := t.ResolveClass(from, index)
+	if err != nil {
+		return 0, err
+	}
+	switch link := from.ClassLink(index); op {
+	case classfile.OpNew:
+		if c.IsAbstract() {
+			return 0, t.Throw(InstantiationError, c.ExternalName())
+		}
+		return c.Self, t.initialiseAndFill(c, &link.New, c.Self)
+	case classfile.OpAnewarray:
+		if c, err = t.ArrayOf(c); err != nil {
+			return 0, err
+		}
+		storeCell(&link.Array, c.Self)
+	default:
+	}
+	return c.Self, nil
+}
+
+// initialiseAndFill initialises a class, and fills a cell once no thread needs to wait for that.
+func (t *Thread) initialiseAndFill(c *Class, cell *abi.Offset, value abi.Offset) error {
+	if err := t.Initialise(c); err != nil {
+		return err
+	}
+	if cell != nil && c.Stage() == methodarea.Initialised {
+		storeCell(cell, value)
+	}
+	return nil
+}
+
+func (t *Thread) linkFieldAccess(m *Method, op classfile.Opcode, index classfile.Index) (abi.Offset, error) {
+	from := m.Class()
+	f, err := t.ResolveField(from, index)
+	if err != nil {
+		return 0, err
+	}
+	static := op == classfile.OpGetstatic || op == classfile.OpPutstatic
+	if f.IsStatic() != static {
+		return 0, t.Throwf(IncompatibleClassChangeError, "Expected %s field %s.%s",
+			staticWord(static), classfile.JavaName(namedClass(from, index)), f.Name())
+	}
+	link, value := from.FieldLink(index), abi.Offset(f.Offset)
+	cell := &link.GetStatic
+	switch op {
+	case classfile.OpGetfield:
+		cell = (*abi.Offset)(&link.Get)
+	case classfile.OpPutfield:
+		cell = (*abi.Offset)(&link.Put)
+	case classfile.OpPutstatic:
+		cell = &link.PutStatic
+	default:
+	}
+	if op == classfile.OpPutfield || op == classfile.OpPutstatic {
+		if f.IsVolatile() {
+			value |= abi.PutVolatile
+		}
+		if f.IsFinal() {
+			if err := t.checkFinalStore(m, f, index); err != nil {
+				return 0, err
+			}
+			if from.Major >= strictFinalVersion {
+				cell = nil // the right to store belongs to the method, not to the constant
+			}
+		}
+	}
+	if static {
+		return value, t.initialiseAndFill(f.Class(), cell, value)
+	}
+	if cell != nil {
+		storeCell(cell, value)
+	}
+	return value, nil
+}
+
+// strictFinalVersion is the first class file version that stores to final fields only in initialisers.
+const strictFinalVersion = 53
+
+func staticWord(static bool) string {
+	if static {
+		return "static"
+	}
+	return "non-static"
+}
+
+func namedClass(from *Class, member classfile.Index) string {
+	class, _, _ := from.Pool().MemberRef(member)
+	return from.Pool().ClassName(class)
+}
+
+func (t *Thread) checkFinalStore(m *Method, f *Field, index classfile.Index) error {
+	from, initialiser := m.Class(), "<init>"
+	if f.IsStatic() {
+		initialiser = "<clinit>"
+	}
+	var reason string
+	switch {
+	case f.Class() != from:
+		reason = fmt.Sprintf("class (%s) than the field's declaring class", from.ExternalName())
+	case from.Major >= strictFinalVersion && m.Name() != initialiser:
+		reason = fmt.Sprintf("method (%s) than the initializer method %s ", m.Name(), initialiser)
+	default:
+		return nil
+	}
+	return t.Throwf(IllegalAccessError, "Update to %s final field %s.%s attempted from a different %s",
+		staticWord(f.IsStatic()), classfile.JavaName(namedClass(from, index)), f.Name(), reason)
+}
+
+func (t *Thread) linkCall(from *Class, op classfile.Opcode, index classfile.Index, cells func() abi.Offset) (abi.Offset, error) {
+	link := from.MethodLink(index)
+	if loadCell(&link.Appendix) != 0 {
+		return t.linkPolymorphicCall(from, index, cells())
+	}
+	m, named, err := t.ResolveMethod(from, index)
+	if err == nil {
+		err = t.CheckStatic(op, named, m)
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case m.Traits.Has(methodarea.SignaturePolymorphic) && op != classfile.OpInvokespecial:
+		return t.linkPolymorphicCall(from, index, cells())
+	case op == classfile.OpInvokestatic:
+		return m.Cells, t.initialiseAndFill(m.Class(), &link.Static, m.Cells)
+	case op == classfile.OpInvokespecial:
+		if m, err = t.SelectSpecial(from, named, m); err != nil {
+			return 0, err
+		}
+		storeCell(&link.Special, m.Cells)
+		return m.Cells, nil
+	}
+	site := region.At[abi.CallSite](t.vm.space, cells())
+	if op == classfile.OpInvokeinterface {
+		site.Interface = named.Self
+	}
+	atomic.StoreUint32((*uint32)(&site.Method), uint32(m.Self))
+	return 0, nil
+}

@@ -1,0 +1,88 @@
+package vm
+
+import (
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/host"
+)
+
+// Options configure a VM. JDKHome and Natives are required.
+type Options struct {
+	JDKHome string
+	// Natives finds a native method by its JVM name, such as java/lang/Object.hashCode()I.
+	Natives func(name string) Native
+	// Host is closed with the VM. The default has the process's environment and streams.
+	Host *host.Host
+
+	// Properties are system properties, module options included. A later one wins.
+	Properties []Property
+	// Arguments are the JVM options as the management interface reports them.
+	Arguments []string
+	// BootClassPath is searched by the bootstrap loader after the module image.
+	BootClassPath []string
+
+	Heap      heap.Config
+	StackSize uint64 // as -Xss
+	// MaxMetaspace bounds the method area in bytes; zero leaves it unbounded.
+	MaxMetaspace uint64
+
+	Assertions                       []Assertion
+	SystemAssertions, UserAssertions bool
+	Verify                           VerifyMode
+	Preview                          bool
+	DisableFinalization              bool
+	DisableExplicitGC                bool
+	ExitOnOutOfMemory                bool
+	VerboseClass, VerboseGC          bool
+
+	Optimiser OptimiserOptions
+
+	// Exit, if set, is called with the world stopped when the program halts. A command
+	// ends the process there, and so need not wait for the VM's threads.
+	Exit func(code int)
+}
+
+// Property is a system property.
+type Property struct{ Key, Value string }
+
+// Assertion switches assertions for a class or, if Name ends in "...", for a package tree.
+type Assertion struct {
+	Name   string
+	Enable bool
+}
+
+// VerifyMode says which classes are verified.
+type VerifyMode uint8
+
+// The modes of verification.
+const (
+	VerifyRemote VerifyMode = iota // all but those of the JDK's image
+	VerifyAll
+	VerifyNone
+)
+
+const (
+	defaultStackSize   = 1 << 20
+	defaultHeapPercent = 25
+)
+
+func (o *Options) applyDefaults() {
+	if o.Host == nil {
+		o.Host = host.New(host.Config{})
+	}
+	if o.Heap.Max == 0 {
+		o.Heap.Max = heap.DefaultMax(defaultHeapPercent)
+	}
+	if o.StackSize == 0 {
+		o.StackSize = defaultStackSize
+	}
+}
+
+// Property returns the value that the options give a system property.
+func (o *Options) Property(key string) (value string, found bool) {
+	for _, p := range o.Properties {
+		if p.Key == key {
+			value, found = p.Value, true
+		}
+	}
+	return value, found
+}

@@ -1,0 +1,115 @@
+package vm
+
+import (
+	"time"
+
+	"github.com/cortadovm/cortado/internal/heap"
+)
+
+// Forever is the timeout of a wait without one.
+const Forever time.Duration = -1
+
+// Wake makes a thread in [Thread.Await] test its condition again. Any goroutine may call it.
+func (t *Thread) Wake() {
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Await blocks until ready is true or the timeout passes. ready is called with the
+// thread running, and again after each [Thread.Wake]. It may move objects.
+func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
+	var expiry <-chan time.Time
+	for expired := false; !ready() && !expired; {
+		if t.vm.halted.Load() {
+			return ErrHalted
+		}
+		t.leave()
+		if timeout == Forever {
+			<-t.wake
+		} else {
+			if expiry == nil {
+				expiry = t.startTimer(timeout)
+			}
+			select {
+			case <-t.wake:
+			case <-expiry:
+				expired = true
+			}
+		}
+		t.enter()
+	}
+	if expiry != nil {
+		t.timer.Stop()
+	}
+	return nil
+}
+
+func (t *Thread) startTimer(timeout time.Duration) <-chan time.Time {
+	if t.timer == nil {
+		t.timer = time.NewTimer(timeout)
+	} else {
+		t.timer.Reset(timeout)
+	}
+	return t.timer.C
+}
+
+// awaitAs is Await with a status, untimed or timed, for other threads to see.
+func (t *Thread) awaitAs(untimed, timed ThreadStatus, timeout time.Duration, ready func() bool) error {
+	t.WaitedCount.Add(1)
+	if timeout == Forever {
+		t.setStatus(untimed)
+	} else {
+		t.setStatus(timed)
+	}
+	err := t.Await(timeout, ready)
+	t.setStatus(StatusRunnable)
+	return err
+}
+
+func (t *Thread) interruptStatus() *bool {
+	return heap.Field[bool](t.heap, t.Object(), t.vm.known.threadInterrupted)
+}
+
+// IsInterrupted returns the thread's interrupt status.
+func (t *Thread) IsInterrupted() bool { return *t.interruptStatus() }
+
+// throwIfInterrupted clears the interrupt status, and throws if it was set.
+func (t *Thread) throwIfInterrupted(message string) error {
+	if !t.IsInterrupted() {
+		return nil
+	}
+	*t.interruptStatus() = false
+	return t.Throw(InterruptedException, message)
+}
+
+// Park is LockSupport.park: it waits for the permit, an interrupt or the timeout.
+func (t *Thread) Park(timeout time.Duration) error {
+	ready := func() bool { return t.permit.Swap(false) || t.IsInterrupted() }
+	if ready() || timeout == 0 {
+		return nil
+	}
+	return t.awaitAs(StatusParked, StatusTimedParked, timeout, ready)
+}
+
+// Unpark gives the thread its permit. Any goroutine may call it.
+func (t *Thread) Unpark() {
+	if !t.permit.Swap(true) {
+		t.Wake()
+	}
+}
+
+// Interrupt wakes a thread whose interrupt status has been set. Any goroutine may call it.
+func (t *Thread) Interrupt() {
+	t.permit.Store(true)
+	t.Wake()
+}
+
+// Sleep is Thread.sleep.
+func (t *Thread) Sleep(duration time.Duration) error {
+	if err := t.awaitAs(StatusSleeping, StatusSleeping, max(duration, 0), t.IsInterrupted); err != nil {
+		return err
+	}
+	return t.throwIfInterrupted("sleep interrupted")
+}

@@ -1,0 +1,189 @@
+package vm
+
+import (
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/heap"
+)
+
+// Thread is a Java thread: a Java stack, and the goroutine that is using it.
+// Unless a method says otherwise, only that goroutine may call it.
+type Thread struct {
+	vm    *VM
+	heap  *heap.Heap
+	block *abi.Thread
+	stack javaStack
+	id    int64
+	number uint32 // in the registry
+
+	handles []heap.Ref
+	pending heap.Ref // the exception being thrown
+	monitor heap.Ref // the object that the thread is queued on
+	locks   []abi.Lock
+
+	native    *Method // that the innermost exit to Go is running
+	exits     []exit  // the outer exits, each of which called back into Java
+	unwound   error   // why the innermost call from Go ended abruptly
+	serveFunc func()  // serve, bound once
+	defining  []definition
+	tier      threadTier
+
+	constantNesting int // of dynamic constants being resolved
+
+	wake     chan struct{}
+	timer    *time.Timer
+	permit   atomic.Bool
+	queued   atomic.Uint32 // a queueState
+
+	daemon, virtual bool
+	noCollection    bool // allocation fails instead of collecting
+	settled         bool // has neither run nor held a young reference since the last collection
+
+	// Counts of the times that the thread blocked on a monitor, and that it waited.
+	BlockedCount, WaitedCount atomic.Int64
+}
+
+// VM returns the thread's VM. Any goroutine may call it.
+func (t *Thread) VM() *VM { return t.vm }
+
+// Heap returns the VM's heap.
+func (t *Thread) Heap() *heap.Heap { return t.heap }
+
+// Block returns the part of the thread that generated code sees.
+func (t *Thread) Block() *abi.Thread { return t.block }
+
+// ID returns a positive number that no other thread of the VM has had.
+func (t *Thread) ID() int64 { return t.id }
+
+// IsVirtual reports whether the thread is a virtual one.
+func (t *Thread) IsVirtual() bool { return t.virtual }
+
+// IsDaemon reports whether the VM may end without waiting for the thread.
+func (t *Thread) IsDaemon() bool { return t.daemon }
+
+// Object returns the java.lang.Thread. Another thread may call it with the world stopped.
+func (t *Thread) Object() heap.Ref { return t.block.Carrier }
+
+// threadRegistry knows the live threads. Stopping the world holds mu, so a running
+// thread must not wait for it.
+type threadRegistry struct {
+	mu        sync.Mutex
+	registry[Thread]
+	lastID    int64
+	counts    ThreadCounts
+	users     int           // live threads that are not daemons
+	usersGone chan struct{} // closed when users reaches zero
+	alive     sync.WaitGroup
+}
+
+// ThreadCounts are figures about platform threads.
+type ThreadCounts struct{ Live, Daemons, Peak, Started int }
+
+// newThread makes a stopped thread and registers it. The caller must not be running.
+func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error) {
+	stack, err := vm.stacks.take(stackSize)
+	if err != nil {
+		return nil, err
+	}
+	t := &Thread{
+		vm: vm, heap: vm.heap, stack: stack, block: stack.block(),
+		wake: make(chan struct{}, 1), daemon: daemon, virtual: virtual,
+	}
+	*t.block = abi.Thread{
+		Base: vm.space.Base(), SP: stack.top(), StackLimit: stack.limit(),
+		FuelLeft: abi.Fuel, HashState: rand.Uint32() | 1,
+	}
+	t.serveFunc = t.serve
+	t.growLockStack()
+	if !vm.threads.admit(t) {
+		vm.stacks.give(stack)
+		return nil, ErrHalted
+	}
+	return t, nil
+}
+
+func (r *threadRegistry) admit(t *Thread) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if t.vm.halted.Load() {
+		return false
+	}
+	r.lastID++
+	t.id = r.lastID
+	t.number = r.add(t)
+	r.count(t, 1)
+	r.alive.Add(1)
+	return true
+}
+
+func (r *threadRegistry) count(t *Thread, change int) {
+	if t.virtual {
+		return
+	}
+	r.counts.Live += change
+	r.counts.Started += max(change, 0)
+	r.counts.Peak = max(r.counts.Peak, r.counts.Live)
+	if t.daemon {
+		r.counts.Daemons += change
+	} else if r.users += change; r.users == 0 && r.usersGone != nil {
+		close(r.usersGone)
+		r.usersGone = nil
+	}
+}
+
+// retire forgets a stopped thread and frees its stack.
+func (t *Thread) retire() {
+	r := &t.vm.threads
+	r.mu.Lock()
+	r.remove(t.number)
+	r.count(t, -1)
+	r.mu.Unlock()
+	t.vm.stacks.give(t.stack)
+	r.alive.Done()
+}
+
+func (r *threadRegistry) each(visit func(*Thread)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for t := range r.all {
+		visit(t)
+	}
+}
+
+// Threads yields the threads that have a java.lang.Thread. The world must be stopped.
+func (vm *VM) Threads(yield func(*Thread) bool) {
+	for t := range vm.threads.all {
+		if t.Object() != 0 && !yield(t) {
+			return
+		}
+	}
+}
+
+// ThreadCounts returns figures about platform threads, and restarts the peak if asked.
+// It may move objects.
+func (t *Thread) ThreadCounts(resetPeak bool) (counts ThreadCounts) {
+	t.Blocking(func() {
+		r := &t.vm.threads
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if resetPeak {
+			r.counts.Peak = r.counts.Live
+		}
+		counts = r.counts
+	})
+	return counts
+}
+
+// ThreadOf returns the thread of a java.lang.Thread, or nil if it is not alive. Unless
+// the world is stopped, it may have ended, and only Wake and Unpark are safe on it.
+func (t *Thread) ThreadOf(object heap.Ref) *Thread {
+	number := atomic.LoadInt64(heap.Field[int64](t.heap, object, t.vm.known.threadNumber))
+	if number == 0 {
+		return nil
+	}
+	return t.vm.threads.at(uint32(number))
+}

@@ -1,0 +1,224 @@
+// Package vm runs Java programs: it loads, links and initialises classes (JVMS 5), and
+// gives generated code its threads, monitors, exceptions and slow paths.
+//
+// # Threads and references
+//
+// A [Thread] is either running or stopped. A running thread may hold raw references,
+// and a collection waits for it. It becomes stopped, so that objects may move, in any
+// call that allocates, runs Java code, loads a class or blocks: in general, in any
+// method of Thread that returns an error. A [Handle] keeps a reference across those.
+//
+// The VM's mutexes are leaves. None is held while its thread is stopped, or a running
+// thread could wait for it and hold up a collection for ever.
+//
+// # Errors
+//
+// [ErrThrown] says that a Java exception is pending on the thread, and [ErrHalted] that
+// the VM has ended. Any other error that reaches Java code is thrown as its nearest
+// Java equivalent.
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/code"
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/host"
+	"github.com/cortadovm/cortado/internal/jimage"
+	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/region"
+)
+
+// The structures of the method area.
+type (
+	// Class is a class, an interface, an array class or a primitive type.
+	Class = methodarea.Class
+	// Method is a declared method.
+	Method = methodarea.Method
+	// Field is a declared field.
+	Field = methodarea.Field
+)
+
+// VM is one Java virtual machine. Several can share a process.
+type VM struct {
+	options Options
+	started time.Time
+
+	space *region.Region
+	area  *methodarea.Area
+	code  *code.Region
+	heap  *heap.Heap
+	image *jimage.Image
+
+	known   known
+	library abi.Library
+	runtime runtimeCode
+	tiers   tiers
+
+	threads  threadRegistry
+	world    world
+	stacks   stackPool
+	monitors monitorTable
+
+	loaders     loaderRegistry
+	bootSources bootSources
+	modules     moduleRegistry
+	constraints constraintTable
+	linkage     linkage
+	interned    internTable
+	globals     globalTable
+	collections collectionState
+
+	fieldCache [fieldCacheSize]atomic.Pointer[cachedField]
+	states     sync.Map // reflect.Type to a pointer to it
+
+	halted   atomic.Bool
+	haltOnce sync.Once
+	exitCode int
+	done     chan struct{}
+}
+
+// New reserves a VM's memory and opens its class library. [VM.Run] boots it.
+func New(options Options) (*VM, error) {
+	options.applyDefaults()
+	vm := &VM{options: options, started: time.Now(), done: make(chan struct{})}
+	if err := vm.open(); err != nil {
+		return nil, errors.Join(err, vm.release())
+	}
+	return vm, nil
+}
+
+func (vm *VM) open() (err error) {
+	if vm.image, err = jimage.Open(filepath.Join(vm.options.JDKHome, "lib", "modules")); err != nil {
+		return err
+	}
+	if vm.space, err = region.Reserve(heap.SpaceSize(vm.options.Heap)); err != nil {
+		return fmt.Errorf("%w; try a smaller -Xmx", err)
+	}
+	vm.space.AvoidHugePages(0, abi.HeapStart)
+	if err = vm.space.Guard(0, abi.MetaStart); err != nil {
+		return fmt.Errorf("guard the null page: %w", err)
+	}
+	vm.area = methodarea.New(vm.space, methodarea.Tops{})
+	if vm.code, err = code.NewRegion(vm.space, 0); err != nil {
+		return err
+	}
+	if vm.heap, err = heap.New(vm.space, vm.options.Heap, (*collectorClient)(vm)); err != nil {
+		return err
+	}
+	vm.loaders.open(vm)
+	return vm.installStubs()
+}
+
+// Close ends the VM, waits for its threads, and frees all that it holds.
+func (vm *VM) Close() error {
+	vm.end(0)
+	vm.threads.alive.Wait()
+	vm.tiers.close()
+	return vm.release()
+}
+
+func (vm *VM) release() error {
+	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.close(), vm.runtime.close()}
+	if vm.heap != nil {
+		failures = append(failures, vm.heap.Close())
+	}
+	if vm.code != nil {
+		failures = append(failures, vm.code.Close())
+	}
+	if vm.space != nil {
+		failures = append(failures, vm.space.Close())
+	}
+	if vm.image != nil {
+		failures = append(failures, vm.image.Close())
+	}
+	return errors.Join(failures...)
+}
+
+// ErrHalted is the error of every operation that the end of the VM cut short. It
+// unwinds Java frames without running their handlers.
+var ErrHalted = errors.New("the VM has ended")
+
+// Halt ends the VM with an exit code, as Runtime.halt does, and returns [ErrHalted].
+func (t *Thread) Halt(exitCode int) error {
+	if exit := t.vm.options.Exit; exit != nil {
+		t.StopTheWorld(func() { exit(exitCode) })
+	}
+	t.vm.end(exitCode)
+	return ErrHalted
+}
+
+func (vm *VM) end(exitCode int) {
+	vm.haltOnce.Do(func() {
+		vm.exitCode = exitCode
+		vm.halted.Store(true)
+		vm.world.attention.Or(attentionHalt)
+		close(vm.done)
+		vm.threads.each((*Thread).Wake)
+	})
+}
+
+// Done is closed when the VM ends.
+func (vm *VM) Done() <-chan struct{} { return vm.done }
+
+// ExitCode returns the code that the VM ended with, and whether it has ended.
+func (vm *VM) ExitCode() (int, bool) {
+	if !vm.halted.Load() {
+		return 0, false
+	}
+	return vm.exitCode, true
+}
+
+// Options returns what the VM was made with, defaults filled in. Callers must not change it.
+func (vm *VM) Options() *Options { return &vm.options }
+
+// Started returns when the VM was made.
+func (vm *VM) Started() time.Time { return vm.started }
+
+// Heap returns the VM's heap.
+func (vm *VM) Heap() *heap.Heap { return vm.heap }
+
+// Area returns the VM's method area.
+func (vm *VM) Area() *methodarea.Area { return vm.area }
+
+// Code returns the VM's code region.
+func (vm *VM) Code() *code.Region { return vm.code }
+
+// Space returns the VM's address space.
+func (vm *VM) Space() *region.Region { return vm.space }
+
+// Image returns the JDK's module image.
+func (vm *VM) Image() *jimage.Image { return vm.image }
+
+// Host returns what the VM owns of the operating system.
+func (vm *VM) Host() *host.Host { return vm.options.Host }
+
+// Library returns where the VM keeps its own state in library objects.
+func (vm *VM) Library() *abi.Library { return &vm.library }
+
+// State returns the VM's one T, which starts as a zero value. It lets a package of
+// natives keep state without package-level variables.
+func State[T any](vm *VM) *T {
+	key := reflect.TypeFor[T]()
+	state, ok := vm.states.Load(key)
+	if !ok {
+		state, _ = vm.states.LoadOrStore(key, new(T))
+	}
+	return state.(*T)
+}
+
+// Printf writes to one of the VM's standard streams, 1 or 2. Like HotSpot's log, it
+// has nowhere to report a failure.
+func (vm *VM) Printf(stream int32, format string, args ...any) {
+	if descriptor, err := vm.Host().Acquire(stream); err == nil {
+		_, _ = descriptor.Write(host.Caller{}, fmt.Appendf(nil, format, args...))
+		descriptor.Release()
+	}
+}
