@@ -5,6 +5,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/verify"
 )
 
 // Traits are properties of a member that the VM derives, mostly from the annotations
@@ -88,7 +89,6 @@ type Method struct {
 	member
 	code      uint32 // of the Code attribute's body in the class file
 	rewritten span   // a Code body that stands in for it
-	origins   abi.Offset
 	Index     uint16 // in the class's Methods
 	// ArgWords counts the parameters, with the receiver; a long or double is one word.
 	ArgWords uint8
@@ -140,10 +140,10 @@ func (m *Method) DeclaredCode() classfile.Code { return classfile.ReadCode(m.Cla
 
 // DeclaredIndex maps an index in Code to one in DeclaredCode.
 func (m *Method) DeclaredIndex(bci int) int {
-	if m.origins == 0 {
+	if m.rewritten.length == 0 {
 		return bci
 	}
-	return int(*view[uint16](m.base(), m.origins+abi.Offset(2*bci)))
+	return verify.OriginalBCI(values[byte](m.base(), m.rewritten), bci)
 }
 
 // Line returns the source line of an index in Code, or -1.
@@ -159,16 +159,29 @@ func (m *Method) Attribute(name string) ([]byte, bool) {
 	return m.Class().Pool().Attribute(m.Attributes, name)
 }
 
-// Rewrite replaces the code of a method whose class is being linked. origins has the
-// declared index of each byte of the new bytecode.
-func (m *Method) Rewrite(arena *Arena, body []byte, origins []uint16) error {
-	at, err := arena.Allocate(Meta, uint32(2*len(origins)+len(body)))
-	if err != nil {
-		return err
+// lastSubroutineVersion is the last class file version that may use jsr and ret.
+const lastSubroutineVersion = 50
+
+// InlineSubroutines rewrites the verified methods of a class that use jsr and ret.
+func (c *Class) InlineSubroutines(arena *Arena) error {
+	for i := 0; i < len(c.Methods()) && c.Major <= lastSubroutineVersion; i++ {
+		m := &c.Methods()[i]
+		if !m.HasCode() || m.rewritten.length != 0 {
+			continue
+		}
+		body, changed, err := verify.InlineSubroutines(c.Pool(), m.DeclaredCode())
+		if err != nil {
+			return err
+		} else if !changed {
+			continue
+		}
+		at, err := arena.Allocate(Meta, uint32(len(body)))
+		if err != nil {
+			return err
+		}
+		m.rewritten = span{at, uint32(len(body))}
+		copy(values[byte](m.base(), m.rewritten), body)
 	}
-	m.origins, m.rewritten = at, span{at + abi.Offset(2*len(origins)), uint32(len(body))}
-	copy(values[uint16](m.base(), span{at, uint32(len(origins))}), origins)
-	copy(values[byte](m.base(), m.rewritten), body)
 	return nil
 }
 

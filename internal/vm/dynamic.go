@@ -17,7 +17,9 @@ import (
 const handleNatives = "java/lang/invoke/MethodHandleNatives"
 
 // MemberMethod returns the method of a resolved MemberName.
-func (t *Thread) MemberMethod(member heap.Ref) *Method { return t.vm.area.Method(*t.MemberTarget(member)) }
+func (t *Thread) MemberMethod(member heap.Ref) *Method {
+	return t.vm.area.Method(*t.MemberTarget(member))
+}
 
 // MemberTarget views the offset of a MemberName's method or field structure. It is zero
 // until the member is resolved.

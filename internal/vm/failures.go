@@ -21,15 +21,12 @@ type linkage struct {
 // failureKey names something whose failure must be repeated (JVMS 5.4.3).
 type failureKey struct {
 	class *Class
-	// site is a constant's index, the offset of an invokedynamic's cells, or one of the
-	// constants below, which no index and no offset can be.
+	// site is a constant's index, the offset of an invokedynamic's cells, or
+	// initialisationSite, which no index and no offset can be.
 	site uint32
 }
 
-const (
-	initialisationSite = 1<<16 + iota
-	linkingSite
-)
+const initialisationSite = 1 << 16
 
 func (l *linkage) forgetDead() {
 	maps.DeleteFunc(l.failures, func(key failureKey, _ abi.Offset) bool { return key.class.Stage() == methodarea.Dormant })

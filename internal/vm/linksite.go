@@ -43,7 +43,7 @@ func (t *Thread) siteCells(f machineFrame, m *Method, site *code.Site) abi.Offse
 	pool := m.Class().Pool()
 	for far := range profile.Sites(&pool, m.Code().Bytecode) {
 		if far.BCI == int(site.BCI) {
-			return f.blob.Profile + abi.Offset(far.Offset)
+			return f.blob.Profile + far.At
 		}
 	}
 	panic(fmt.Sprintf("vm: %s has no cells at %d", m, site.BCI))

@@ -143,7 +143,9 @@ func (t *Thread) Length(array heap.Ref) int { return t.heap.Length(array) }
 func (t *Thread) Element(array heap.Ref, i int) heap.Ref { return Elements[heap.Ref](t, array)[i] }
 
 // SetElement stores an element of a reference array. It checks neither index nor type.
-func (t *Thread) SetElement(array heap.Ref, i int, value heap.Ref) { t.heap.StoreElement(array, i, value) }
+func (t *Thread) SetElement(array heap.Ref, i int, value heap.Ref) {
+	t.heap.StoreElement(array, i, value)
+}
 
 // Clone returns a shallow copy of an object, with a header of its own.
 func (t *Thread) Clone(object heap.Ref) (heap.Ref, error) {

@@ -34,6 +34,11 @@ type Options struct {
 	ExitOnOutOfMemory                bool
 	VerboseClass, VerboseGC          bool
 
+	// Processors is what Runtime.availableProcessors returns; zero asks the system.
+	Processors int
+	// HandleSignals lets the program handle the process's signals, as a command does.
+	HandleSignals bool
+
 	Optimiser OptimiserOptions
 
 	// Exit, if set, is called with the world stopped when the program halts. A command

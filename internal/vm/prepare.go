@@ -144,7 +144,5 @@ func (vm *VM) dropInitialiserCode(m *Method) {
 	blob := vm.code.At(state.Baseline)
 	state.Baseline = 0
 	setEntry(m, vm.runtime.prepare)
-	if vm.disownCode(m.Class(), blob) {
-		vm.code.Free(blob)
-	}
+	vm.freeCode(m.Class(), blob)
 }

@@ -11,7 +11,9 @@ import (
 
 func loadCell(cell *abi.Offset) abi.Offset { return abi.Offset(atomic.LoadUint32((*uint32)(cell))) }
 
-func storeCell(cell *abi.Offset, value abi.Offset) { atomic.StoreUint32((*uint32)(cell), uint32(value)) }
+func storeCell(cell *abi.Offset, value abi.Offset) {
+	atomic.StoreUint32((*uint32)(cell), uint32(value))
+}
 
 // ResolveClass resolves a Class constant of from (JVMS 5.4.3.1).
 func (t *Thread) ResolveClass(from *Class, index classfile.Index) (c *Class, err error) {

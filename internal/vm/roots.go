@@ -90,12 +90,8 @@ func (t *Thread) visitBaseline(f machineFrame, visit func(*heap.Ref)) {
 	}
 	frame := t.vm.ReferenceMap(m).At(int(site.BCI))
 	for slot := range layout.Locals {
-		switch local := at(int(layout.Slot(slot))); {
-		case !frame.IsRef(slot):
-		case site.Virtual != 0 || frame.IsLive(slot): // a virtual operand may stand for a dead local
-			visit(local)
-		default:
-			*local = 0
+		if frame.IsRef(slot) {
+			visit(at(int(layout.Slot(slot))))
 		}
 	}
 	depth := frame.Depth

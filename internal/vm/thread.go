@@ -13,11 +13,11 @@ import (
 // Thread is a Java thread: a Java stack, and the goroutine that is using it.
 // Unless a method says otherwise, only that goroutine may call it.
 type Thread struct {
-	vm    *VM
-	heap  *heap.Heap
-	block *abi.Thread
-	stack javaStack
-	id    int64
+	vm     *VM
+	heap   *heap.Heap
+	block  *abi.Thread
+	stack  javaStack
+	id     int64
 	number uint32 // in the registry
 
 	handles []heap.Ref
@@ -34,10 +34,10 @@ type Thread struct {
 
 	constantNesting int // of dynamic constants being resolved
 
-	wake     chan struct{}
-	timer    *time.Timer
-	permit   atomic.Bool
-	queued   atomic.Uint32 // a queueState
+	wake   chan struct{}
+	timer  *time.Timer
+	permit atomic.Bool
+	queued atomic.Uint32 // a queueState
 
 	daemon, virtual bool
 	noCollection    bool // allocation fails instead of collecting
@@ -71,7 +71,7 @@ func (t *Thread) Object() heap.Ref { return t.block.Carrier }
 // threadRegistry knows the live threads. Stopping the world holds mu, so a running
 // thread must not wait for it.
 type threadRegistry struct {
-	mu        sync.Mutex
+	mu sync.Mutex
 	registry[Thread]
 	lastID    int64
 	counts    ThreadCounts

@@ -44,8 +44,8 @@ func (vm *VM) ownCode(c *Class, blob *code.Blob) {
 	}
 }
 
-// disownCode undoes ownCode, and reports whether the caller may free the blob.
-func (vm *VM) disownCode(c *Class, blob *code.Blob) bool {
+// freeCode frees a blob of a class that no frame and no cell refers to.
+func (vm *VM) freeCode(c *Class, blob *code.Blob) {
 	vm.loaders.mu.Lock()
 	defer vm.loaders.mu.Unlock()
 	u := vm.unitOf(c)
@@ -55,7 +55,7 @@ func (vm *VM) disownCode(c *Class, blob *code.Blob) bool {
 			break
 		}
 	}
-	return true
+	vm.code.Free(blob)
 }
 
 // newRoot returns a root that holds a reference for as long as the unit is live.
