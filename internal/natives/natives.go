@@ -1,0 +1,38 @@
+// Package natives joins the areas of the class library's native methods. Package native
+// says how they are written.
+package natives
+
+import (
+	"github.com/cortadovm/cortado/internal/native"
+	"github.com/cortadovm/cortado/internal/natives/channels"
+	"github.com/cortadovm/cortado/internal/natives/fs"
+	"github.com/cortadovm/cortado/internal/natives/io"
+	"github.com/cortadovm/cortado/internal/natives/net"
+	"github.com/cortadovm/cortado/internal/natives/process"
+	"github.com/cortadovm/cortado/internal/natives/system"
+	"github.com/cortadovm/cortado/internal/natives/zip"
+	"github.com/cortadovm/cortado/internal/vm"
+)
+
+var areas = [...]struct {
+	lookup       func(name string) vm.Native
+	declarations func() []native.Declaration
+}{
+	{io.Lookup, io.Declarations},
+	{fs.Lookup, fs.Declarations},
+	{channels.Lookup, channels.Declarations},
+	{zip.Lookup, zip.Declarations},
+	{system.Lookup, system.Declarations},
+	{net.Lookup, net.Declarations},
+	{process.Lookup, process.Declarations},
+}
+
+// Lookup returns the native with a JVM name, such as java/lang/Object.hashCode()I, or nil.
+func Lookup(name string) vm.Native {
+	for _, area := range areas {
+		if found := area.lookup(name); found != nil {
+			return found
+		}
+	}
+	return nil
+}
