@@ -2,9 +2,12 @@ package process
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -34,6 +37,7 @@ func start(t *vm.Thread, _ heap.Ref, _ int32, _, program, argumentBlock heap.Ref
 		attributes:  syscall.ProcAttr{Env: h.Environ()},
 		streams:     [3]int32(vm.Elements[int32](t, streams)),
 		mergeErrors: mergeErrors,
+		inherited:   vm.State[inheritance](t.VM()),
 	}
 	if !environmentBlock.IsNull() {
 		c.attributes.Env = cStrings(t, environmentBlock, environmentCount)
@@ -56,7 +60,32 @@ type command struct {
 	attributes  syscall.ProcAttr
 	streams     [3]int32
 	mergeErrors bool
+	inherited   *inheritance
 	pipes       [3]int32
+}
+
+// inheritance knows the descriptors that the process was started with, which alone lack
+// close-on-exec. A child must not get them: it could keep a pipe or a lock open for ever.
+type inheritance struct {
+	once    sync.Once
+	highest int
+}
+
+// closeInChild extends the descriptors of a ProcAttr, in which all ones means closed.
+func (i *inheritance) closeInChild(files []uintptr) []uintptr {
+	i.once.Do(func() {
+		entries, _ := os.ReadDir("/proc/self/fd")
+		for _, entry := range entries {
+			fd, _ := strconv.Atoi(entry.Name())
+			if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
+				i.highest = max(i.highest, fd)
+			}
+		}
+	})
+	for len(files) <= i.highest {
+		files = append(files, ^uintptr(0))
+	}
+	return files
 }
 
 func (c *command) start() (pid int, err error) {
@@ -77,7 +106,7 @@ func (c *command) start() (pid int, err error) {
 		}
 		childs = append(childs, uintptr(fd))
 	}
-	c.attributes.Files = slices.Clone(childs)
+	c.attributes.Files = c.inherited.closeInChild(slices.Clone(childs))
 	if c.mergeErrors {
 		c.attributes.Files[2] = childs[1]
 	}
