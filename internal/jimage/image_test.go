@@ -69,11 +69,15 @@ func TestLookUpsDoNotAllocate(t *testing.T) {
 
 func TestCompressedImagesEqualTheOriginal(t *testing.T) {
 	original := jdktest.Image(t)
+	// Some JDKs have no jmod files to link from, so jlink gets the module as a folder.
+	modules := t.TempDir()
+	jdktest.Run(t, "jimage", "-J-XX:TieredStopAtLevel=1", "extract", "--dir", modules, "--include", "regex:/java.base/.*", jdktest.Find(t).Modules())
 	for _, compression := range []string{"zip-1", "1"} { // 1 is compact-cp
 		t.Run(compression, func(t *testing.T) {
 			t.Parallel()
 			home := filepath.Join(t.TempDir(), "runtime")
-			jdktest.Run(t, "jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules", "java.base", "--compress", compression, "--output", home)
+			jdktest.Run(t, "jlink", "-J-XX:TieredStopAtLevel=1", "--module-path", modules, "--add-modules", "java.base",
+				"--disable-plugin", "system-modules", "--disable-plugin", "generate-jli-classes", "--compress", compression, "--output", home)
 			image, err := jimage.Open(filepath.Join(home, "lib", "modules"))
 			if err != nil {
 				t.Fatal(err)
@@ -85,7 +89,6 @@ func TestCompressedImagesEqualTheOriginal(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				// jlink generates some classes of other packages afresh.
 				if name, ok := strings.CutSuffix(resource.Name(), ".class"); ok && strings.HasPrefix(name, "java/util/") {
 					compared++
 					if want, _, _ := original.Class(name); !bytes.Equal(got, want) {
