@@ -37,6 +37,7 @@ var layers = []string{
 	"internal/methodarea",
 	"internal/verify",
 	"internal/host",
+	"internal/inflate",
 	"internal/jdk",
 	"internal/jimage",
 	"internal/classfile",

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/cortadovm/cortado"
+	"github.com/cortadovm/cortado/internal/jdk"
+	"github.com/cortadovm/cortado/internal/launcher/javahome"
+)
+
+const homeUsage = `Usage: cortado home [--jdk <folder>] <new folder>
+
+Makes a folder that serves as JAVA_HOME. Its bin/java, javac, jar and other tools
+run on Cortado, and so do the JVMs that they start. Run it again on the same
+folder after upgrading Cortado.
+
+    cortado home ~/cortado-home
+    JAVA_HOME=~/cortado-home mvn package
+`
+
+func makeHome(_ context.Context, config cortado.Config, arguments []string) error {
+	flags := flag.NewFlagSet("home", flag.ContinueOnError)
+	flags.StringVar(&config.JDK, "jdk", config.JDK, "")
+	if err := parseFlags(flags, homeUsage, arguments, 1); err != nil {
+		return err
+	}
+	library, err := jdk.Find(config.JDK)
+	if err != nil {
+		return err
+	}
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	folder, err := filepath.Abs(flags.Arg(0))
+	if err != nil {
+		return err
+	}
+	if err := javahome.Make(folder, library, executable); err != nil {
+		return err
+	}
+	fmt.Printf("Made %s on the class library of %s. Set JAVA_HOME to it.\n", folder, library.Original().Home)
+	return nil
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/cortadovm/cortado"
+)
+
+// subcommand is something other than running a program. It counts only as the first argument.
+type subcommand struct {
+	name, summary string
+	run           func(ctx context.Context, config cortado.Config, arguments []string) error
+}
+
+var subcommands = [...]subcommand{
+	{"home", "make a folder that serves as JAVA_HOME and runs on Cortado", makeHome},
+}
+
+func findSubcommand(name string) (subcommand, bool) {
+	for _, command := range subcommands {
+		if command.name == name {
+			return command, true
+		}
+	}
+	return subcommand{}, false
+}
+
+// parseFlags reads a subcommand's flags, which must leave the given number of
+// operands. Its error is for the subcommand to return: all has been printed.
+func parseFlags(flags *flag.FlagSet, usage string, arguments []string, operands int) error {
+	flags.Usage = func() {}
+	err := flags.Parse(arguments)
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Print(usage)
+		return &cortado.ExitError{Code: 0}
+	}
+	if err != nil || flags.NArg() != operands {
+		fmt.Fprint(os.Stderr, usage)
+		return &cortado.ExitError{Code: 2}
+	}
+	return nil
+}
+
+// addToHelp follows java's help, if that was asked for, with what Cortado adds.
+func addToHelp(arguments []string) {
+	stream := os.Stderr
+	if len(arguments) > 0 {
+		switch arguments[0] {
+		case "--help":
+			stream = os.Stdout
+		case "-help", "-h", "-?":
+		default:
+			return
+		}
+	}
+	text := "\nCortado also takes:\n" +
+		"    --jdk <folder>  the JDK 25 whose class library to run on\n" +
+		"and, as its first argument (each has --help):\n"
+	for _, command := range subcommands {
+		text += fmt.Sprintf("    %-15s %s\n", command.name, command.summary)
+	}
+	_, _ = fmt.Fprint(stream, text)
+}

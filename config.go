@@ -1,0 +1,116 @@
+package cortado
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cortadovm/cortado/internal/host"
+	"github.com/cortadovm/cortado/internal/jdk"
+	"github.com/cortadovm/cortado/internal/launcher"
+	"github.com/cortadovm/cortado/internal/natives"
+	"github.com/cortadovm/cortado/internal/vm"
+	"github.com/cortadovm/cortado/internal/vmoptions"
+)
+
+// Config describes a VM. The zero Config works.
+type Config struct {
+	// JDK is the folder of the JDK or JRE 25 whose class library to run on. By
+	// default it is CORTADO_JDK, or else the first found in JAVA_HOME, on PATH
+	// and in the usual install folders.
+	JDK string
+	// ClassPath lists jars and folders of classes; folder/* stands for the jars
+	// in a folder. If it is empty, Java looks in the working directory.
+	ClassPath []string
+	// Properties are system properties.
+	Properties map[string]string
+	// MaxHeap is in bytes. The default is a quarter of the machine's or the container's memory.
+	MaxHeap int64
+	// Options are JVM options such as -ea or --add-opens=java.base/java.lang=ALL-UNNAMED,
+	// each with its value in one string. They override the fields above.
+	Options []string
+
+	// The standard streams. Those left nil are the process's own.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Env is the environment, as NAME=value. If it is nil, the VM has the process's.
+	Env []string
+
+	// OwnsProcess makes the VM behave as the whole process: it handles signals,
+	// closing System.out closes the real stream, and its end ends the process.
+	OwnsProcess bool
+}
+
+// options returns the JVM options that the configuration stands for.
+func (c *Config) options() ([]string, error) {
+	var options []string
+	for _, entry := range c.ClassPath {
+		if strings.Contains(entry, ":") {
+			return nil, fmt.Errorf("class path entry %q has a colon, which Java takes for a separator", entry)
+		}
+	}
+	if len(c.ClassPath) > 0 {
+		options = append(options, "-Djava.class.path="+launcher.ExpandClassPath(strings.Join(c.ClassPath, ":")))
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Properties)) {
+		if strings.Contains(key, "=") {
+			return nil, fmt.Errorf("property name %q has an equals sign", key)
+		}
+		options = append(options, "-D"+key+"="+c.Properties[key])
+	}
+	if c.MaxHeap != 0 {
+		options = append(options, "-Xmx"+strconv.FormatInt(c.MaxHeap, 10))
+	}
+	return append(options, c.Options...), nil
+}
+
+func (c *Config) stdout() io.Writer { return writerOr(c.Stdout, os.Stdout) }
+func (c *Config) stderr() io.Writer { return writerOr(c.Stderr, os.Stderr) }
+
+func writerOr(given, fallback io.Writer) io.Writer {
+	if given == nil {
+		return fallback
+	}
+	return given
+}
+
+func (c *Config) lookupEnv(name string) (string, bool) {
+	if c.Env == nil {
+		return os.LookupEnv(name)
+	}
+	for _, entry := range slices.Backward(c.Env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// newMachine makes a VM that has not booted. The options in more come last.
+func (c *Config) newMachine(more []string) (*vm.VM, error) {
+	options, err := c.options()
+	if err != nil {
+		return nil, err
+	}
+	settings, err := vmoptions.Parse(append(options, more...))
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range settings.Warnings {
+		_, _ = fmt.Fprintln(c.stderr(), "Cortado VM warning:", warning)
+	}
+	library, err := jdk.Find(c.JDK)
+	if err != nil {
+		return nil, err
+	}
+	settings.VM.JDKHome, settings.VM.Natives = library.Home, natives.Lookup
+	settings.VM.Host = host.New(host.Config{Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, OwnsProcess: c.OwnsProcess})
+	if c.OwnsProcess {
+		settings.VM.Exit, settings.VM.HandleSignals = os.Exit, !settings.NoSignals
+	}
+	return vm.New(settings.VM)
+}

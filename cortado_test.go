@@ -1,0 +1,122 @@
+package cortado_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cortadovm/cortado"
+	"github.com/cortadovm/cortado/internal/jdk/jdktest"
+)
+
+const programs = `
+class Greet {
+    void main(String[] args) throws Exception {
+        System.out.println(String.join(" ", args[0], System.getProperty("p"), System.getenv("E"), new String(System.in.readAllBytes())));
+    }
+}
+class Throw { static void main() { throw new IllegalStateException("on purpose"); } }
+class Exit { static void main() { System.exit(7); } }
+class Spin { static void main() { System.out.println(); for (;;) {} } }
+`
+
+type writerFunc func([]byte)
+
+func (f writerFunc) Write(data []byte) (int, error) {
+	f(data)
+	return len(data), nil
+}
+
+func start(t *testing.T, config cortado.Config) *cortado.VM {
+	t.Helper()
+	vm, err := cortado.New(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := vm.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return vm
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[*cortado.ExitError](err); ok {
+		return exit.Code
+	}
+	return -1
+}
+
+func TestVM(t *testing.T) {
+	t.Setenv("CORTADO_CACHE", filepath.Join(t.TempDir(), "cache"))
+	classPath := []string{jdktest.Compile(t, map[string]string{"Programs.java": programs})}
+
+	t.Run("streams, properties and environment are its own", func(t *testing.T) {
+		var out strings.Builder
+		vm := start(t, cortado.Config{ClassPath: classPath, Properties: map[string]string{"p": "two", "stdout.encoding": "UTF-8"},
+			Env: []string{"E=three"}, Stdin: strings.NewReader("four"), Stdout: &out})
+		if err := vm.Main(t.Context(), "Greet", "öne"); err != nil || out.String() != "öne two three four\n" {
+			t.Errorf("got %q, %v", out.String(), err)
+		}
+	})
+	t.Run("exceptions leave it usable, and exit ends it", func(t *testing.T) {
+		vm := start(t, cortado.Config{ClassPath: classPath})
+		for class, want := range map[string]string{"Throw": "on purpose", "Absent": "ClassNotFoundException", "java.lang.Object": "no main method"} {
+			if err := vm.Main(t.Context(), class); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: got %v, want %s", class, err, want)
+			}
+		}
+		for _, class := range []string{"Exit", "Throw"} {
+			if err := vm.Main(t.Context(), class); exitCode(err) != 7 {
+				t.Errorf("%s: got %v", class, err)
+			}
+		}
+		if err := errors.Join(vm.Close(), vm.Main(t.Context(), "Exit")); !errors.Is(err, cortado.ErrClosed) {
+			t.Errorf("after Close: %v", err)
+		}
+	})
+	t.Run("cancelling stops an endless loop", func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		vm := start(t, cortado.Config{ClassPath: classPath, Stdout: writerFunc(func([]byte) { cancel() })})
+		if err := vm.Main(ctx, "Spin"); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("Run reports as java does", func(t *testing.T) {
+		for argument, want := range map[string]string{"Throw": `Exception in thread "main"`, "Absent": "Could not find", "-Xfoo": "Unrecognized option"} {
+			var out strings.Builder
+			err := cortado.Run(t.Context(), cortado.Config{ClassPath: classPath, Stderr: &out}, "java", argument)
+			if exitCode(err) != 1 || !strings.Contains(out.String(), want) {
+				t.Errorf("%s: got %v, %q", argument, err, out.String())
+			}
+		}
+	})
+}
+
+func TestMistakesInTheConfigAreNamed(t *testing.T) {
+	for want, config := range map[string]cortado.Config{
+		"-Xfoo":           {Options: []string{"-Xfoo"}},
+		"heap size":       {MaxHeap: -1},
+		"a:b":             {ClassPath: []string{"a:b"}},
+		"no release file": {JDK: t.TempDir()},
+	} {
+		if _, err := cortado.New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func ExampleRun() {
+	config := cortado.Config{Stdout: os.Stdout}
+	if err := cortado.Run(context.Background(), config, "java", "examples/hello/Hello.java", "Go"); err != nil {
+		panic(err)
+	}
+	// Output:
+	// Hello, Go!
+	// This is Java 25 on Cortado.
+}

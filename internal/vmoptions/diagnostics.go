@@ -1,0 +1,36 @@
+package vmoptions
+
+import (
+	"strconv"
+	"strings"
+)
+
+// defaultGCStress keeps real programs to seconds, with hundreds of collections while the VM boots.
+const defaultGCStress = 20
+
+// parseDiagnostic handles the text after -Xcortado:, which is NAME or NAME=VALUE.
+func (p *parser) parseDiagnostic(text string) error {
+	name, value, hasValue := strings.Cut(text, "=")
+	ok := !hasValue
+	// count reads a positive number, which may be left out.
+	count := func(fallback int) int {
+		if !hasValue {
+			return fallback
+		}
+		number, err := strconv.Atoi(value)
+		ok = err == nil && number > 0
+		return number
+	}
+	switch name {
+	case "gc-stress":
+		p.VM.Heap.Stress = count(defaultGCStress)
+	case "verify-heap":
+		p.VM.Heap.Verify = true
+	default:
+		return invalid("Unrecognized option: -Xcortado:", text)
+	}
+	if !ok {
+		return invalid("Improperly specified option: -Xcortado:", text)
+	}
+	return nil
+}
