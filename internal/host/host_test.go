@@ -145,6 +145,23 @@ func TestWaitsEnd(t *testing.T) {
 	}
 }
 
+func TestWriteToFullOutputEnds(t *testing.T) {
+	var ends [2]int
+	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
+		t.Fatal(err)
+	}
+	h := newHost(t, Config{Stdout: os.NewFile(uintptr(ends[1]), "pipe")})
+	h.Adopt(ends[0], Shared)
+	done := make(chan struct{})
+	go func() {
+		awaitWaiters(h, 1)
+		close(done)
+	}()
+	if n, _ := acquire(t, h, 1).Write(Caller{Done: done}, make([]byte, 4<<20)); n == 0 || n == 4<<20 {
+		t.Errorf("wrote %d bytes", n)
+	}
+}
+
 func TestPollTimesOut(t *testing.T) {
 	a, _ := socketPair(t, newHost(t, Config{}))
 	if events, err := a.Poll(Caller{}, unix.POLLIN, time.Millisecond); events != 0 || err != nil {

@@ -1,8 +1,10 @@
 package host
 
 import (
+	"cmp"
 	"io"
 	"os"
+	"strconv"
 
 	"golang.org/x/sys/unix"
 )
@@ -29,9 +31,9 @@ func (h *Host) inherit(number int32) (*Descriptor, error) {
 	}
 	switch file, isFile := stream.(*os.File); {
 	case stream == nil:
-		return h.borrow(int(number)), nil
+		return cmp.Or(h.reopenOutputPipe(number, int(number)), h.borrow(int(number))), nil
 	case isFile:
-		return h.inheritFile(file)
+		return h.inheritFile(number, file)
 	case number == 0:
 		return h.pipeFrom(h.config.Stdin)
 	}
@@ -46,14 +48,31 @@ func (h *Host) borrow(fd int) *Descriptor {
 	return d
 }
 
+// reopenOutputPipe gives an embedded VM an open file of its own for a standard stream that is
+// a pipe, so that a write to a full one does not hold up Close. Otherwise it returns nil.
+func (h *Host) reopenOutputPipe(number int32, fd int) *Descriptor {
+	var status unix.Stat_t
+	if h.config.OwnsProcess || number != 1 && number != 2 || unix.Fstat(fd, &status) != nil || status.Mode&unix.S_IFMT != unix.S_IFIFO {
+		return nil
+	}
+	own, err := unix.Open("/proc/self/fd/"+strconv.Itoa(fd), unix.O_WRONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	return h.newDescriptor(own, Blocking)
+}
+
 // inheritFile duplicates a file's descriptor, because its owner may close it at any time.
-func (h *Host) inheritFile(file *os.File) (*Descriptor, error) {
+func (h *Host) inheritFile(number int32, file *os.File) (*Descriptor, error) {
 	raw, err := file.SyscallConn()
 	if err != nil {
 		return nil, unix.EBADF
 	}
 	var d *Descriptor
 	if raw.Control(func(fd uintptr) {
+		if d = h.reopenOutputPipe(number, int(fd)); d != nil {
+			return
+		}
 		if d = h.borrow(int(fd)); fd >= standardStreams {
 			d.fd, err = d.duplicate()
 			d.borrowed = false
