@@ -58,7 +58,7 @@ func TestFromEnvironment(t *testing.T) {
 }
 
 func TestArchive(t *testing.T) {
-	archive := words(0xde020109, 0, 28, 1, 2, 52, 8)  // header
+	archive := words(0xde020109, 0, 28, 1, 2, 52, 8)        // header
 	archive = append(archive, words(0, 0, 0, 1, 52, 60)...) // an empty entry and a full one
 	archive = append(archive, "fr_FR\x00\x00\x00"...)
 	archive = append(archive, words(1, 68)...)
