@@ -25,6 +25,7 @@ type Assembler interface {
 	Integers
 	Floats
 	Vectors
+	Ciphers
 	Atomics
 	Control
 }
@@ -64,6 +65,8 @@ type Target interface {
 	VectorWidth() Width
 	// HasVectors reports whether the methods of [Vectors] may be used at all.
 	HasVectors() bool
+	// HasCiphers reports whether those of [Ciphers] may, which implies HasVectors.
+	HasCiphers() bool
 	// SupportsVector reports whether Vector, VectorUnary or VectorShift has an operation.
 	SupportsVector(op Op, lane Lane) bool
 	// SupportsLaneShift reports whether Vector has a shift with a count for each lane.
@@ -212,6 +215,17 @@ type Vectors interface {
 	// EndVectors must follow the use of W256, before a call or a return, for speed. It
 	// keeps the low 128 bits of each register. It may be used without HasVectors.
 	EndVectors()
+}
+
+// Ciphers are the steps of AES and GHASH, on 128-bit vectors.
+type Ciphers interface {
+	// AESRound does a round of FIPS 197's cipher, or of its equivalent inverse cipher, up to
+	// and including the addition of the round key.
+	AESRound(inverse, last bool, dst, state Reg, key Operand)
+	// CarrylessMultiply multiplies one 64-bit lane (0 or 1) of each source as polynomials over GF(2).
+	CarrylessMultiply(dst, a Reg, aLane int, b Operand, bLane int)
+	// Shuffle sets each byte to the byte of src that the same byte of order numbers.
+	Shuffle(dst, src Reg, order Operand)
 }
 
 // Atomics are sequentially consistent operations on memory, at W8 to W64.

@@ -31,10 +31,14 @@ func (t *Thread) bindNative(m *Method) error {
 		native = t.vm.options.Natives(m.String())
 	}
 	if native == nil {
-		return t.Throwf(UnsatisfiedLinkError, "'%s'", javaMethod(m))
+		return t.throwMissingNative(m)
 	}
 	t.vm.BindNative(m, native)
 	return nil
+}
+
+func (t *Thread) throwMissingNative(m *Method) error {
+	return t.Throwf(UnsatisfiedLinkError, "'%s'", javaMethod(m))
 }
 
 func (t *Thread) callNative() (result uint64, err error) {

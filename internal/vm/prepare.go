@@ -5,10 +5,12 @@ import (
 	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/asm"
 	machine "github.com/cortadovm/cortado/internal/asm/host"
 	"github.com/cortadovm/cortado/internal/bridge"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/baseline"
+	"github.com/cortadovm/cortado/internal/compiler/intrinsics"
 	"github.com/cortadovm/cortado/internal/compiler/stubs"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
@@ -18,6 +20,7 @@ import (
 // runtimeCode is what gives methods their first code.
 type runtimeCode struct {
 	cpu     machine.CPU
+	target  asm.Target
 	stubs   *stubs.Table
 	entries bridge.Entries
 	// Absolute addresses of the call stubs.
@@ -30,6 +33,9 @@ type runtimeCode struct {
 
 	mu        sync.Mutex
 	compilers []*baseline.Compiler // idle ones
+
+	generatorMu sync.Mutex
+	generator   *intrinsics.Generator
 }
 
 func (vm *VM) installStubs() error {
@@ -44,9 +50,10 @@ func (vm *VM) installStubs() error {
 		r.operandRegisters[i] = int(stubs.SavedAt(assembler.Convention().Args[i]))
 	}
 	r.compilers = append(r.compilers, baseline.New(assembler, table, &vm.library))
+	r.target, r.generator = assembler, intrinsics.New(r.cpu.NewAssembler(), &vm.library)
 	r.natives.Store(&[]Native{nil})
 	region.At[abi.MethodCells](vm.space, uint32(abi.SelectionFailed)).Entry = r.prepare
-	return nil
+	return bridge.CatchFaults()
 }
 
 func (r *runtimeCode) close() error { return nil }
@@ -64,6 +71,10 @@ func (t *Thread) prepareCallee() error {
 		// Compiled calls never come here, but a method handle for invokeBasic itself does.
 		form := t.heap.Load(heap.Ref(t.block.Args[0]), uint32(t.vm.library.HandleForm))
 		t.block.Callee = t.MemberMethod(t.heap.Load(form, uint32(t.vm.library.FormEntry))).Cells
+		return nil
+	case intrinsics.Exists(m, t.vm.runtime.target):
+		return t.installIntrinsic(m)
+	case m.Traits.Has(methodarea.IntrinsicCandidate) && t.bindAccelerator(m):
 		return nil
 	case m.IsNative():
 		if err := t.bindNative(m); err != nil {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"syscall"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/code"
@@ -79,6 +80,8 @@ func (t *Thread) slowPath() (uint64, error) {
 		return 0, t.throwNotImplemented(class(first), class(second))
 	case abi.ServiceDeoptimise, abi.ServiceInvalidated:
 		return 0, t.deoptimise(service)
+	case abi.ServiceFault:
+		return 0, t.serveFault(syscall.Signal(first), uintptr(second))
 	default:
 		panic(fmt.Sprintf("vm: no service %d", service))
 	}

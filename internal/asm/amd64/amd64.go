@@ -3,13 +3,14 @@ package amd64
 
 import "github.com/cortadovm/cortado/internal/asm"
 
-// Level is a set of instructions, named as in the x86-64 psABI.
+// Level is a set of instructions. The first two are named as in the x86-64 psABI.
 type Level uint8
 
 // The levels.
 const (
-	V1 Level = iota // SSE2
-	V3              // also AVX2, BMI2, FMA, LZCNT and POPCNT
+	V1    Level = iota // SSE2
+	V3                 // also AVX2, BMI2, FMA, LZCNT and POPCNT
+	V3AES              // also AES-NI and PCLMULQDQ
 )
 
 // The general registers.
@@ -41,7 +42,7 @@ const (
 // Assembler implements [asm.Assembler].
 type Assembler struct {
 	buffer
-	v3         bool
+	v3, aes    bool
 	convention asm.Convention
 }
 
@@ -51,7 +52,7 @@ var _ asm.Assembler = (*Assembler)(nil)
 func New(level Level) *Assembler {
 	// RAX and RDX are the scratch pair because division, wide multiplication and
 	// compare-and-swap need exactly those.
-	a := &Assembler{v3: level == V3, convention: asm.Convention{
+	a := &Assembler{v3: level >= V3, aes: level >= V3AES, convention: asm.Convention{
 		Base: R14, Thread: R15, Fuel: R13, SP: RSP,
 		Result: RAX, Scratch: RDX,
 		Args:    [...]asm.Reg{RSI, RDI, RCX, RBX, R8, R9},

@@ -11,17 +11,23 @@ func enabledState() uint32
 func Detect() Level {
 	const (
 		fma, sse41, popcnt, osxsave, avx = 1 << 12, 1 << 19, 1 << 23, 1 << 27, 1 << 28
+		pclmul, aes                      = 1 << 1, 1 << 25
 		bmi1, avx2, bmi2                 = 1 << 3, 1 << 5, 1 << 8
 
 		basic    = fma | sse41 | popcnt | osxsave | avx
 		extended = bmi1 | avx2 | bmi2
+		ciphers  = pclmul | aes
 		ymmState = 6
 	)
-	if _, ecx := cpuid(1); ecx&basic != basic || enabledState()&ymmState != ymmState {
+	_, ecx := cpuid(1)
+	if ecx&basic != basic || enabledState()&ymmState != ymmState {
 		return V1
 	}
 	if ebx, _ := cpuid(7); ebx&extended != extended {
 		return V1
 	}
-	return V3
+	if ecx&ciphers != ciphers {
+		return V3
+	}
+	return V3AES
 }

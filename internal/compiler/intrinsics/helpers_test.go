@@ -32,8 +32,12 @@ func newRoutine(t testing.TB, m *machinetest.Machine, name string) *routine {
 		}
 		return nil
 	}
-	generator := intrinsics.New(m.CPU.NewAssembler(), m.Stubs, m.Library())
-	draft, err := generator.Generate(method, func() (abi.Offset, error) { return m.Stubs.Native, nil })
+	generator := intrinsics.New(m.CPU.NewAssembler(), m.Library())
+	var peer *methodarea.Class
+	if name := intrinsics.Peer(method); name != "" {
+		peer = m.Class(name)
+	}
+	draft, err := generator.Generate(method, peer, func() (abi.Offset, error) { return m.Stubs.Native, nil })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,18 +10,18 @@
 package intrinsics
 
 import (
+	"strings"
+
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/emit"
-	"github.com/cortadovm/cortado/internal/compiler/stubs"
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
 
 // Generator makes one routine at a time.
 type Generator struct {
 	*emit.Emitter
-	stubs   *stubs.Table
 	library *abi.Library
 
 	// Shorter names for the registers: parameters, temps and vectors.
@@ -31,6 +31,7 @@ type Generator struct {
 	result, scratch asm.Reg
 
 	method   *methodarea.Method
+	peer     *methodarea.Class
 	declined asm.Label
 }
 
@@ -38,8 +39,8 @@ type Generator struct {
 type builder func(*Generator)
 
 // New returns a generator that has an assembler to itself.
-func New(assembler asm.Assembler, table *stubs.Table, library *abi.Library) *Generator {
-	g := &Generator{Emitter: emit.New(assembler), stubs: table, library: library}
+func New(assembler asm.Assembler, library *abi.Library) *Generator {
+	g := &Generator{Emitter: emit.New(assembler), library: library}
 	g.p, g.t, g.result, g.scratch = g.Regs.Args, g.Regs.Temps, g.Regs.Result, g.Regs.Scratch
 	for r := range g.Regs.Vector.All {
 		g.v = append(g.v, r)
@@ -67,6 +68,8 @@ func find(method *methodarea.Method, target asm.Target) builder {
 			return mathRoutine(name, target)
 		}
 		return nil
+	case "java/math/BigInteger":
+		return bigIntegerRoutine(name)
 	case "java/lang/Float", "java/lang/Double":
 		if method.IsNative() { // the conversions to and from raw bits
 			return (*Generator).returnFirst
@@ -76,24 +79,26 @@ func find(method *methodarea.Method, target asm.Target) builder {
 	if method.IsNative() {
 		return objectRoutine(class.Name(), name)
 	}
+	if rest, found := strings.CutPrefix(class.Name(), cipherPackage); found && target.HasCiphers() {
+		return cipherRoutine(rest, name)
+	}
 	if target.HasVectors() {
 		return vectorRoutine(class.Name(), name, descriptor)
 	}
 	return nil
 }
 
-// Generate returns the routine of a method for which one [Exists]. The draft is good until
-// the next. If it needs the method's bytecode, it asks compile for the entry of that.
-func (g *Generator) Generate(method *methodarea.Method, compile func() (abi.Offset, error)) (*code.Draft, error) {
+// Generate returns the routine of a method for which one [Exists], given the class that [Peer]
+// names. If the routine can decline, it asks for the entry of the method's native or bytecode.
+// The draft is good until the next.
+func (g *Generator) Generate(method *methodarea.Method, peer *methodarea.Class, original func() (abi.Offset, error)) (*code.Draft, error) {
 	g.Reset()
-	g.method, g.declined = method, 0
+	g.method, g.peer, g.declined = method, peer, 0
 	find(method, g.Assembler)(g)
 	if g.declined != 0 {
-		fallback, err := g.stubs.Native, error(nil)
-		if !method.IsNative() {
-			if fallback, err = compile(); err != nil {
-				return nil, err
-			}
+		fallback, err := original()
+		if err != nil {
+			return nil, err
 		}
 		g.Bind(g.declined)
 		g.Move(asm.W32, g.result, emit.OffsetImm(method.Cells))
