@@ -5,6 +5,7 @@ package natives
 import (
 	"github.com/cortadovm/cortado/internal/native"
 	"github.com/cortadovm/cortado/internal/natives/channels"
+	"github.com/cortadovm/cortado/internal/natives/digest"
 	"github.com/cortadovm/cortado/internal/natives/fs"
 	"github.com/cortadovm/cortado/internal/natives/io"
 	"github.com/cortadovm/cortado/internal/natives/net"
@@ -22,6 +23,7 @@ var areas = [...]struct {
 	{fs.Lookup, fs.Declarations},
 	{channels.Lookup, channels.Declarations},
 	{zip.Lookup, zip.Declarations},
+	{digest.Lookup, digest.Declarations},
 	{system.Lookup, system.Declarations},
 	{net.Lookup, net.Declarations},
 	{process.Lookup, process.Declarations},
