@@ -7,9 +7,12 @@ import (
 	"github.com/cortadovm/cortado/internal/natives/channels"
 	"github.com/cortadovm/cortado/internal/natives/digest"
 	"github.com/cortadovm/cortado/internal/natives/fs"
+	"github.com/cortadovm/cortado/internal/natives/invoke"
 	"github.com/cortadovm/cortado/internal/natives/io"
 	"github.com/cortadovm/cortado/internal/natives/net"
 	"github.com/cortadovm/cortado/internal/natives/process"
+	"github.com/cortadovm/cortado/internal/natives/reflect"
+	"github.com/cortadovm/cortado/internal/natives/signals"
 	"github.com/cortadovm/cortado/internal/natives/system"
 	"github.com/cortadovm/cortado/internal/natives/zip"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -20,6 +23,9 @@ var areas = [...]struct {
 	declarations func() []native.Declaration
 }{
 	{io.Lookup, io.Declarations},
+	{reflect.Lookup, reflect.Declarations},
+	{invoke.Lookup, invoke.Declarations},
+	{signals.Lookup, signals.Declarations},
 	{fs.Lookup, fs.Declarations},
 	{channels.Lookup, channels.Declarations},
 	{zip.Lookup, zip.Declarations},

@@ -1,0 +1,60 @@
+// Package reflect has the natives of core reflection: java.lang.reflect, jdk.internal.reflect,
+// and the part of java.lang.Class that describes a class file.
+//
+// The slot of a Method, Constructor or Field is the member's index in its class.
+package reflect
+
+import (
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/vm"
+)
+
+//go:generate go run ../../native/gen
+
+// MethodOf returns the method of a java.lang.reflect.Method or Constructor.
+func MethodOf(t *vm.Thread, executable heap.Ref) *vm.Method {
+	return &t.MirroredClass(vm.Get[heap.Ref](t, executable, "clazz")).Methods()[vm.Get[int32](t, executable, "slot")]
+}
+
+// FieldOf returns the field of a java.lang.reflect.Field.
+func FieldOf(t *vm.Thread, field heap.Ref) *vm.Field {
+	return &t.MirroredClass(vm.Get[heap.Ref](t, field, "clazz")).Fields()[vm.Get[int32](t, field, "slot")]
+}
+
+// IsTrustedFinal reports whether not even reflection may change a field.
+func IsTrustedFinal(f *vm.Field) bool {
+	return f.IsFinal() && (f.IsStatic() || f.Class().IsHidden() || isRecord(f.Class()))
+}
+
+func hasFile(c *vm.Class) bool { return !c.IsArray() && !c.IsPrimitive() }
+
+// declared returns the class of a mirror, and keeps it loaded until the native returns.
+// It is nil for arrays and primitive types, which have no class file.
+func declared(t *vm.Thread, mirror heap.Ref) *vm.Class {
+	if c := t.MirroredClass(mirror); hasFile(c) {
+		t.Hold(mirror)
+		return c
+	}
+	return nil
+}
+
+func mirrors(t *vm.Thread, classes []*vm.Class) (heap.Ref, error) {
+	return t.NewArrayWith(t.VM().ClassClass(), len(classes), func(i int) (heap.Ref, error) { return t.Mirror(classes[i]), nil })
+}
+
+// attributeBytes returns the body of an attribute as a byte[], or null if there is none.
+func attributeBytes(t *vm.Thread, c *vm.Class, list classfile.Attributes, name string) (heap.Ref, error) {
+	if body, ok := c.Pool().Attribute(list, name); ok {
+		return t.NewBytes(body)
+	}
+	return 0, nil
+}
+
+// genericSignature returns the Signature attribute as a String, or null if there is none.
+func genericSignature(t *vm.Thread, c *vm.Class, list classfile.Attributes) (heap.Ref, error) {
+	if signature, ok := c.Pool().Signature(list); ok {
+		return t.NewName(signature)
+	}
+	return 0, nil
+}
