@@ -174,9 +174,7 @@ func (b *buffer) emit(x byte) { b.code = append(b.code, x) }
 
 func (b *buffer) emit2(x, y byte) { b.code = append(b.code, x, y) }
 
-func (b *buffer) emit32(v int32) {
-	b.code = append(b.code, byte(v), byte(v>>8), byte(v>>16), byte(v>>24))
-}
+func (b *buffer) emit32(v int32) { b.code = binary.LittleEndian.AppendUint32(b.code, uint32(v)) }
 
 // emitDistance emits the distance to a label from the end of the instruction, which has
 // trailing bytes after this field.

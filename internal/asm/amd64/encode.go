@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/cortadovm/cortado/internal/asm"
@@ -61,77 +62,75 @@ func extensionBits(reg asm.Reg, rm asm.Operand) byte {
 
 // encode emits an instruction with a ModRM byte. reg may be an opcode extension.
 func (b *buffer) encode(op opcode, reg asm.Reg, rm asm.Operand) {
+	code := b.code
 	if op&preMask != 0 {
-		b.emit("\x00\x66\xf3\xf2"[op>>10&3])
+		code = append(code, "\x00\x66\xf3\xf2"[op>>10&3])
 	}
 	rex := extensionBits(reg, rm) | byte(op&wide>>9)
 	// Without a prefix, byte registers 4 to 7 would be AH to BH.
 	if rex != 0 || op&byteReg != 0 && reg >= 4 || op&byteRM != 0 && rm.IsReg() && rm.Reg() >= 4 {
-		b.emit(0x40 | rex)
+		code = append(code, 0x40|rex)
 	}
-	switch op & mapMask {
-	case map0F:
-		b.emit(0x0F)
-	case map0F38:
-		b.emit2(0x0F, 0x38)
-	case map0F3A:
-		b.emit2(0x0F, 0x3A)
+	if op&mapMask != 0 {
+		code = append(code, [...]string{"", "\x0f", "\x0f\x38", "\x0f\x3a"}[op>>8&3]...)
 	}
-	b.operands(op, reg, rm)
+	if rm.IsReg() {
+		b.code = append(code, byte(op), direct|byte(reg&7<<3|rm.Reg()&7))
+	} else {
+		b.address(code, op, reg, rm)
+	}
 }
 
 // vex emits an instruction with a VEX prefix. second is zero if the instruction has none.
 func (b *buffer) vex(op opcode, reg, second asm.Reg, rm asm.Operand) {
-	rex := extensionBits(reg, rm)
+	code, rex := b.code, extensionBits(reg, rm)
 	last := byte(^second&15)<<3 | byte(op&long>>11) | byte(op>>10&3)
 	if rex&3 == 0 && op&(wide|mapMask) == map0F {
-		b.emit2(0xC5, ^rex&4<<5|last)
+		code = append(code, 0xC5, ^rex&4<<5|last)
 	} else {
-		b.code = append(b.code, 0xC4, ^rex<<5|byte(op>>8&3), byte(op&wide>>5)|last)
+		code = append(code, 0xC4, ^rex<<5|byte(op>>8&3), byte(op&wide>>5)|last)
 	}
-	b.operands(op, reg, rm)
+	if rm.IsReg() {
+		b.code = append(code, byte(op), direct|byte(reg&7<<3|rm.Reg()&7))
+	} else {
+		b.address(code, op, reg, rm)
+	}
 }
 
-// operands emits the opcode byte, ModRM, SIB and displacement.
-func (b *buffer) operands(op opcode, reg asm.Reg, rm asm.Operand) {
-	const hasSIB, noBase, disp8, disp32, direct = 4, 5, 0x40, 0x80, 0xC0
-	m := rm.Mem()
-	modrm, base := byte(reg&7<<3), byte(m.Base&7)
+// Values of the fields of ModRM and SIB bytes.
+const (
+	hasSIB, noBase        = 4, 5
+	disp8, disp32, direct = 0x40, 0x80, 0xC0
+)
+
+// address ends the code with the opcode byte, ModRM, SIB and displacement of a memory operand.
+func (b *buffer) address(code []byte, op opcode, reg asm.Reg, rm asm.Operand) {
 	if !rm.IsMem() {
-		if rm.IsImm() {
-			panic("amd64: the operation takes no immediate")
-		}
-		b.emit2(byte(op), direct|modrm|base)
-		return
+		panic("amd64: the operation takes no immediate")
 	}
-	sib := byte(RSP << 3)
+	m := rm.Mem()
+	modrm, base, sib, dispSize := byte(reg&7<<3), byte(m.Base&7), byte(RSP<<3), 0
 	if m.Scale != 0 {
 		sib = byte(bits.TrailingZeros8(m.Scale))<<6 | byte(m.Index&7<<3)
 	}
 	switch {
 	case m.Base == asm.CodeBase:
-		b.emit2(byte(op), modrm|noBase)
+		b.code = append(code, byte(op), modrm|noBase)
 		b.emitDistance(asm.Label(m.Disp), int32(op>>immShift))
 		return
 	case m.Base == asm.NoReg:
-		b.code = append(b.code, byte(op), modrm|hasSIB, sib|noBase)
-		b.emit32(m.Disp)
-		return
+		base, dispSize = noBase, 4
 	case !fitsByte(m.Disp):
-		modrm |= disp32
+		modrm, dispSize = modrm|disp32, 4
 	case m.Disp != 0 || base == noBase:
-		modrm |= disp8
+		modrm, dispSize = modrm|disp8, 1
 	}
 	if m.Scale != 0 || base == hasSIB {
-		b.code = append(b.code, byte(op), modrm|hasSIB, sib|base)
+		code = append(code, byte(op), modrm|hasSIB, sib|base)
 	} else {
-		b.emit2(byte(op), modrm|base)
+		code = append(code, byte(op), modrm|base)
 	}
-	if modrm&disp8 != 0 {
-		b.emit(byte(m.Disp))
-	} else if modrm&disp32 != 0 {
-		b.emit32(m.Disp)
-	}
+	b.code = binary.LittleEndian.AppendUint32(code, uint32(m.Disp))[:len(code)+dispSize]
 }
 
 // encodeImm emits an instruction that has an opcode extension and a full-size immediate.

@@ -55,7 +55,7 @@ func (c *Compiler) invoke(op classfile.Opcode, index classfile.Index) {
 	}
 	c.CallCells()
 	c.depth = base
-	c.addSite(c.describe(code.SiteCall))
+	c.addSite(code.SiteCall)
 	if c.variant != Ordinary {
 		c.addEntry(code.EntryAfterCall)
 	}

@@ -5,7 +5,6 @@ import (
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/code"
-	"github.com/cortadovm/cortado/internal/compiler/profile"
 )
 
 // slowPath is a call of a stub that is kept out of line, after all the blocks.
@@ -20,38 +19,43 @@ type slowPath struct {
 
 func (c *Compiler) service(service abi.Service) abi.Offset { return c.stubs.Plain.Service[service] }
 
-// describe returns the current state as a site that has no PC yet.
-func (c *Compiler) describe(flags code.SiteFlags) code.Site {
-	site := code.Site{BCI: uint16(c.bci), Flags: flags}
-	if p := &c.positions[c.bci]; p.cellsKind != profile.None {
-		site.Cells = uint16(min(p.cells/4, code.FarCells))
-	}
+// describe fills in a zeroed site from the current state. Records are filled in place,
+// since copying one just after its narrow fields were written stalls the processor.
+func (c *Compiler) describe(site *code.Site, flags code.SiteFlags) {
+	var inRegisters, virtual uint16
 	for slot := range min(c.depth, trackedSlots) {
 		if place := c.values[slot].place; place == inRegister {
-			site.InRegisters |= 1 << slot
+			inRegisters |= 1 << slot
 		} else if place != atHome {
-			site.Virtual |= 1 << slot
+			virtual |= 1 << slot
 		}
 	}
-	return site
+	site.BCI, site.Flags, site.InRegisters, site.Virtual = uint16(c.bci), flags, uint8(inRegisters), virtual
+	site.Cells = uint16(min(c.positions[c.bci].cells/4, code.FarCells))
 }
 
 // addSite records the call that has just been emitted.
-func (c *Compiler) addSite(site code.Site) {
+func (c *Compiler) addSite(flags code.SiteFlags) {
+	c.sites = append(c.sites, code.Site{})
+	site := &c.sites[len(c.sites)-1]
+	c.describe(site, flags)
 	site.PC = uint32(c.Position())
-	c.sites = append(c.sites, site)
 }
 
 func (c *Compiler) callStub(stub abi.Offset, flags code.SiteFlags) {
 	c.CallOffset(stub)
-	c.addSite(c.describe(flags))
+	c.addSite(flags)
 }
 
 // slowCall returns a label at which a stub will be called in the current state.
 func (c *Compiler) slowCall(stub abi.Offset, flags code.SiteFlags, operands ...asm.Operand) asm.Label {
-	path := slowPath{start: c.NewLabel(), stub: stub, site: c.describe(flags), operandCount: uint8(len(operands))}
-	copy(path.operands[:], operands)
-	c.slowPaths = append(c.slowPaths, path)
+	c.slowPaths = append(c.slowPaths, slowPath{})
+	path := &c.slowPaths[len(c.slowPaths)-1]
+	path.start, path.stub, path.operandCount = c.NewLabel(), stub, uint8(len(operands))
+	c.describe(&path.site, flags)
+	if len(operands) > 0 {
+		path.operands = [...]asm.Operand{operands[0], operands[len(operands)-1]}
+	}
 	return path.start
 }
 
@@ -73,7 +77,8 @@ func (c *Compiler) emitSlowPaths() {
 			c.Move(asm.W32, c.Regs.Result, path.operands[0])
 		}
 		c.CallOffset(path.stub)
-		c.addSite(path.site)
+		c.sites = append(c.sites, path.site)
+		c.sites[len(c.sites)-1].PC = uint32(c.Position())
 		if path.back != 0 {
 			c.Jump(path.back)
 		}
