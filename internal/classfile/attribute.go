@@ -101,7 +101,7 @@ func skipAttributes(data []byte, at uint32) uint32 {
 	return at
 }
 
-// offsetOf returns where a slice of p.Data starts. The slice must keep Data's capacity.
+// offsetOf returns where an attribute's body starts: it keeps the rest of Data as its capacity.
 func (p Pool) offsetOf(body []byte) uint32 { return uint32(cap(p.Data) - cap(body)) }
 
 // IndexList is a view of consecutive constant pool indices.

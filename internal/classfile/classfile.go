@@ -99,13 +99,13 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("%s: %s", JavaName(e.Class), e.Message) }
 
 func u2(b []byte, at uint32) uint16 {
-	b = b[at : at+2]
-	return uint16(b[0])<<8 | uint16(b[1])
+	i := int(at)
+	return uint16(b[i+1]) | uint16(b[i])<<8
 }
 
 func u4(b []byte, at uint32) uint32 {
-	b = b[at : at+4]
-	return uint32(b[0])<<24 | uint32(b[1])<<16 | uint32(b[2])<<8 | uint32(b[3])
+	i := int(at)
+	return uint32(b[i+3]) | uint32(b[i+2])<<8 | uint32(b[i+1])<<16 | uint32(b[i])<<24
 }
 
 func indexAt(b []byte, at uint32) Index { return Index(u2(b, at)) }

@@ -168,7 +168,11 @@ func ClassNameOf(descriptor string) string {
 
 // Dimensions returns the number of array dimensions in a descriptor or class name.
 func Dimensions(descriptor string) int {
-	return len(descriptor) - len(strings.TrimLeft(descriptor, "["))
+	n := 0
+	for n < len(descriptor) && descriptor[n] == '[' {
+		n++
+	}
+	return n
 }
 
 // JavaName returns an internal name with dots, as Class.getName does.

@@ -171,7 +171,7 @@ func (p *parser) readSupertypes() {
 			p.fail("Bad superclass name")
 		}
 	}
-	p.Interfaces = make([]Index, p.count(2))
+	p.Interfaces = make([]Index, p.u2())
 	for i := range p.Interfaces {
 		p.Interfaces[i] = p.require(p.index(), TagClass, "Interface name has bad constant pool index %d")
 		if p.isArray(p.Interfaces[i]) {

@@ -111,7 +111,7 @@ func (p *parser) checkMethodType(m Member) int {
 		p.refuse(ClassFormatError, "Interface cannot have a method named <init>, class file %s", p.name)
 	}
 	if name == "<clinit>" && descriptor != "()V" && p.Major >= java7 {
-		p.badDescriptor(methodDescriptor, name, descriptor)
+		p.badDescriptor("Method", name, descriptor)
 	}
 	p.checkDescriptor(m.Name, m.Descriptor, methodDescriptor)
 	if isSpecialName(name) {

@@ -39,7 +39,7 @@ func (p *parser) checkName(i Index, rule textRule) {
 	switch name := p.Pool.UTF8(i); {
 	case rule == className && Dimensions(name) != 0 && p.descriptorEnd(name, 0) == len(name):
 	case rule == methodName && (name == "<init>" || name == "<clinit>"):
-	case p.validName(name, rule):
+	case p.validName(name, rule) && !strings.HasSuffix(name, "/"): // old descriptors may end a name so
 	case rule == className:
 		p.fail(`Illegal class name "%s"`, name)
 	case rule == fieldName:
@@ -103,23 +103,23 @@ func isIdentifierTail(r rune) bool {
 	return !isSeparator && unicode.In(r, unicode.Nd, unicode.Mc, unicode.Mn, unicode.Cf, unicode.Cc)
 }
 
-// checkDescriptor checks the descriptor of a member, whose name may be 0.
+// checkDescriptor checks the descriptor of a member, or with name 0 that of a method type.
 func (p *parser) checkDescriptor(name, descriptor Index, rule textRule) {
 	if !p.firstCheck(descriptor, rule) || p.validDescriptor(p.Pool.UTF8(descriptor), rule) {
 		return
 	}
-	var member string
+	member := "type"
 	if name != 0 {
 		member = p.Pool.UTF8(name)
 	}
-	p.badDescriptor(rule, member, p.Pool.UTF8(descriptor))
-}
-
-func (p *parser) badDescriptor(rule textRule, name, descriptor string) {
 	kind := "Method"
 	if rule == fieldDescriptor {
 		kind = "Field"
 	}
+	p.badDescriptor(kind, member, p.Pool.UTF8(descriptor))
+}
+
+func (p *parser) badDescriptor(kind, name, descriptor string) {
 	p.refuse(ClassFormatError, `%s "%s" in class %s has illegal signature "%s"`, kind, name, p.name, descriptor)
 }
 

@@ -123,12 +123,16 @@ func (p *parser) checkContents(i Index) {
 		}
 	case TagFieldref, TagDynamic:
 		if name, descriptor := pool.NameAndType(pool.second(i)); descriptor == "" || isMethodDescriptor(descriptor) {
-			p.badDescriptor(fieldDescriptor, name, descriptor)
+			kind := "Field"
+			if tag == TagDynamic {
+				kind = "CONSTANT_Dynamic"
+			}
+			p.badDescriptor(kind, name, descriptor)
 		}
 	case TagMethodref, TagInterfaceMethodref, TagInvokeDynamic:
 		name, descriptor := pool.NameAndType(pool.second(i))
 		if !isMethodDescriptor(descriptor) {
-			p.badDescriptor(methodDescriptor, name, descriptor)
+			p.badDescriptor("Method", name, descriptor)
 		}
 		if tag == TagMethodref && isSpecialName(name) {
 			if name != "<init>" {
@@ -153,6 +157,6 @@ func isSpecialName(s string) bool      { return s != "" && s[0] == '<' }
 
 func (p *parser) checkReturnsVoid(name, descriptor string) {
 	if descriptor[len(descriptor)-1] != byte(Void) {
-		p.badDescriptor(methodDescriptor, name, descriptor)
+		p.badDescriptor("Method", name, descriptor)
 	}
 }

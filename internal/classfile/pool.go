@@ -103,8 +103,8 @@ func (p Pool) Tag(i Index) Tag {
 
 // UTF8 returns a Utf8 entry. The string shares the class bytes.
 func (p Pool) UTF8(i Index) string {
-	at := p.Offsets[i] + 3
-	text := p.Data[at : at+uint32(u2(p.Data, at-2))]
+	at := p.Offsets[i]
+	text := p.Data[int(at)+3 : int(at)+3+int(u2(p.Data, at+1))]
 	// Class bytes never change, which is all that a string requires.
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }

@@ -73,17 +73,17 @@ func (m *machine) checkHandlerTable() {
 }
 
 func (m *machine) badHandler(column string, bci int, inferred string) {
-	m.report(cf.ClassFormatError, fmt.Sprintf("Illegal exception table %s %d", column, bci), inferred, "")
+	m.malformed(fmt.Sprintf("Illegal exception table %s %d", column, bci), inferred)
 }
 
 func (m *machine) checkLocalVariableTable() {
 	for v := range m.Pool.LocalVariables(m.Code) {
 		if !m.isInstruction(v.Start) {
-			m.malformed(fmt.Sprintf("Illegal local variable table start_pc %d", v.Start))
+			m.malformed(fmt.Sprintf("Illegal local variable table start_pc %d", v.Start), "")
 			return
 		}
 		if !m.isBoundary(v.End) {
-			m.malformed(fmt.Sprintf("Illegal local variable table length %d", v.End-v.Start))
+			m.malformed(fmt.Sprintf("Illegal local variable table length %d", v.End-v.Start), "")
 			return
 		}
 	}

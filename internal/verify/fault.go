@@ -18,9 +18,12 @@ func (m *machine) reject(checked, inferred string) {
 	m.report(classfile.VerifyError, checked, inferred, "")
 }
 
-// malformed records a ClassFormatError at the current instruction.
-func (m *machine) malformed(message string) {
-	m.report(classfile.ClassFormatError, message, message, "")
+// malformed is reject for a ClassFormatError.
+func (m *machine) malformed(checked, inferred string) {
+	if m.types != nil && !m.failed() {
+		method := classfile.JavaMethod(m.types.file.Name(), m.name, m.Descriptor)
+		m.report(classfile.ClassFormatError, checked+" in method '"+method+"'", inferred, "")
+	}
 }
 
 // mismatch is reject for a value of the wrong type.
@@ -57,6 +60,9 @@ const (
 	maxKeptSlots = 1 << 24 // slots in all the frames kept at once
 	maxMapBits   = 1 << 29 // instructions times slots: the size of a ReferenceMap
 )
+
+// handlerWork is the cost of following an exception edge, in slots.
+const handlerWork = 16
 
 // usage is what a method's analysis has cost so far.
 type usage struct {

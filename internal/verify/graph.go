@@ -12,6 +12,7 @@ type graph struct {
 	code           cf.Code
 	blocks         []block
 	blockAt        []uint16 // by the bci of a block's start
+	jumps          bool     // some instruction has a target
 	hasSubroutines bool
 }
 
@@ -58,6 +59,7 @@ func newGraph(code cf.Code) *graph {
 		if in.Op.Has(cf.FlagBranches | cf.FlagStops) {
 			for target := range jumpTargets(bytecode, bci, in) {
 				split(target)
+				g.jumps = true
 			}
 			split(bci + int(in.Length))
 			g.hasSubroutines = g.hasSubroutines || isSubroutineOp(in.Op)

@@ -3,6 +3,8 @@ package verify_test
 import (
 	"bytes"
 	"path"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	cf "github.com/cortadovm/cortado/internal/classfile"
@@ -27,23 +29,33 @@ type loadedClass struct {
 }
 
 func newLoader(t testing.TB) *loader {
-	return &loader{image: jdktest.Image(t), own: map[string][]byte{}, ids: map[string]verify.ClassID{}, classes: make([]loadedClass, 1)}
+	return (&loader{image: jdktest.Image(t), own: map[string][]byte{}}).fresh()
+}
+
+// addClasses makes the classes in a folder loadable.
+func (l *loader) addClasses(t testing.TB, dir string) {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.class"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		l.own[strings.TrimSuffix(filepath.Base(path), ".class")] = readFile(t, path)
+	}
+}
+
+// fresh returns a loader that finds the same classes, and has loaded none.
+func (l *loader) fresh() *loader {
+	return &loader{image: l.image, own: l.own, ids: map[string]verify.ClassID{}, classes: make([]loadedClass, 1)}
 }
 
 // verify defines a class, in place of any other of its name, and verifies it.
 func (l *loader) verify(file *cf.File) error {
-	var super verify.ClassID
-	if file.Super != 0 {
-		var err error
-		if super, err = l.find(file.SuperName()); err != nil {
-			return err
-		}
-	}
 	l.self, l.asked = l.ids[file.Name()], l.asked[:0]
 	if l.self == 0 || !bytes.Equal(l.classes[l.self].Data, file.Data) {
-		l.self = verify.ClassID(len(l.classes))
-		l.classes = append(l.classes, loadedClass{file, super})
-		l.ids[file.Name()] = l.self
+		var err error
+		if l.self, err = l.define(file); err != nil {
+			return err
+		}
 	}
 	return verify.Class(file, l)
 }
@@ -59,10 +71,14 @@ func (l *loader) find(name string) (verify.ClassID, error) {
 			return 0, &cf.Error{Class: cf.NoClassDefFoundError, Message: name}
 		}
 	}
-	file, err := cf.Parse(data, cf.Options{Name: name, Preview: true})
+	file, err := cf.Parse(data, cf.Options{Name: name, Trusted: true})
 	if err != nil {
 		return 0, err
 	}
+	return l.define(file)
+}
+
+func (l *loader) define(file *cf.File) (id verify.ClassID, err error) {
 	for _, i := range file.Interfaces {
 		if _, err := l.find(file.Pool.ClassName(i)); err != nil {
 			return 0, err
@@ -74,9 +90,9 @@ func (l *loader) find(name string) (verify.ClassID, error) {
 			return 0, err
 		}
 	}
-	l.ids[name] = verify.ClassID(len(l.classes))
-	l.classes = append(l.classes, class)
-	return l.ids[name], nil
+	id = verify.ClassID(len(l.classes))
+	l.ids[file.Name()], l.classes = id, append(l.classes, class)
+	return id, nil
 }
 
 func (l *loader) Load(name string) (verify.ClassID, error) {

@@ -22,6 +22,8 @@ type node struct {
 	entry            frame
 	block, context   int32
 	reached, changed bool
+	hasHeight        bool
+	height           int32 // of the operand stack
 	returnsTo        int32 // the node after a final ret
 }
 
@@ -77,6 +79,9 @@ func infer(m *machine, g *graph) *flow {
 		f.calls = findSubroutines(m, g)
 	}
 	f.merge(0, &m.frame)
+	if m.types == nil && !g.jumps && g.code.Handlers.Len() == 0 {
+		return f // most methods: only the first block is reachable, and only from the start
+	}
 	for again := true; again && !f.stopped(); {
 		again = false
 		for i := 0; i < len(f.nodes) && !f.stopped(); i++ {
@@ -137,6 +142,7 @@ func (f *flow) mergeIntoHandlers(context int32, thisPending bool) {
 	}
 	f.localsChanged = false
 	for _, h := range f.covering {
+		f.spend(handlerWork)
 		if f.Code.MaxStack == 0 {
 			f.reject("", "Stack size too large")
 		}
@@ -171,13 +177,18 @@ func (f *flow) merge(i int, from *frame) {
 	}
 	n := &f.nodes[i]
 	to := &n.entry
+	// All the copies of a block have one height, which the original's node keeps.
+	first := &f.nodes[n.block]
+	if !first.hasHeight {
+		first.height, first.hasHeight = int32(len(from.stack)), true
+	}
+	if len(from.stack) != int(first.height) {
+		f.reject("", fmt.Sprintf("Inconsistent stack height %d != %d", len(from.stack), first.height))
+		return
+	}
 	if !n.reached {
 		*to = frame{f.save(from.locals), f.save(from.stack), from.thisPending}
 		n.reached, n.changed = true, true
-		return
-	}
-	if len(from.stack) != len(to.stack) {
-		f.reject("", fmt.Sprintf("Inconsistent stack height %d != %d", len(from.stack), len(to.stack)))
 		return
 	}
 	if len(from.locals) < len(to.locals) {
@@ -200,6 +211,9 @@ func (f *flow) merge(i int, from *frame) {
 				to.locals[slot], n.changed = joined, true
 			}
 		}
+	}
+	for last := len(to.locals) - 1; last >= 0 && to.locals[last] == top; last-- {
+		to.locals = to.locals[:last]
 	}
 }
 

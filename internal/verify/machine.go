@@ -177,12 +177,14 @@ func (m *machine) badLocal(i int, want vtype) {
 		inferred = fmt.Sprintf("Register pair %d/%d contains wrong type", i, i+1)
 	case i >= len(m.locals):
 		inferred = fmt.Sprintf("Accessing value from uninitialized register %d", i)
-	case got.tag() == tagReturnAddress && want == object:
+	case got.tag() == tagReturnAddress:
 		inferred = fmt.Sprintf("Cannot load return address from register %d", i)
 	}
 	checked := "Bad local variable type"
-	if i >= m.Code.MaxLocals || want.isWide() && i+1 >= m.Code.MaxLocals {
-		checked = "Illegal local variable number"
+	if want.isWide() && i+1 >= len(m.locals) {
+		checked = "get long/double overflows locals"
+	} else if i >= m.Code.MaxLocals {
+		checked = "Local variable table overflow"
 	}
 	m.mismatch(checked, inferred, got, want)
 }
@@ -198,6 +200,8 @@ func (m *machine) badOperand(got, want vtype) {
 		inferred = "Expecting to find long on stack"
 	case want == doubleType || want == doubleHigh:
 		inferred = "Expecting to find double on stack"
+	case op == classfile.OpAthrow && (!got.isObject() || got.isArray()):
+		inferred = "Expecting to find object on stack"
 	case !got.isObject():
 	case op == classfile.OpAthrow:
 		inferred = "Can only throw Throwable objects"

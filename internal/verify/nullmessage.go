@@ -134,9 +134,9 @@ func (d *describer) describe(bci, slot, detail int) bool {
 	case cf.OpIconstM1 <= in.Op && in.Op <= cf.OpIconst5, in.Op == cf.OpBipush, in.Op == cf.OpSipush:
 		fmt.Fprint(&d.text, in.Value())
 	case in.Op == cf.OpIaload || in.Op == cf.OpAaload:
-		d.describeOrElide(source, 1, detail-1)
+		d.describeOr("<array>", source, 1, detail-1)
 		d.text.WriteByte('[')
-		d.describeOrElide(source, 0, detail)
+		d.describeOr("...", source, 0, detail)
 		d.text.WriteByte(']')
 	case in.Op == cf.OpGetstatic:
 		d.text.WriteString(qualifiedName(d.Pool, in.Index()))
@@ -154,9 +154,9 @@ func (d *describer) describe(bci, slot, detail int) bool {
 	return true
 }
 
-func (d *describer) describeOrElide(bci, slot, detail int) {
+func (d *describer) describeOr(unknown string, bci, slot, detail int) {
 	if !d.describe(bci, slot, detail) {
-		d.text.WriteString("...")
+		d.text.WriteString(unknown)
 	}
 }
 

@@ -34,7 +34,7 @@ func traceSources(m Method) []sourceState {
 		missed, progressed = false, false
 		pass := func(to int, s sourceState) {
 			if old := states[to]; old.reached {
-				s.stack = joinSources(old.stack, s.stack)
+				s.stack, s.written = joinSources(old.stack, s.stack), old.written|s.written
 			} else {
 				progressed = true
 			}

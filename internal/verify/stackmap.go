@@ -44,17 +44,17 @@ func (r *stackMapReader) read(m *machine) []declaredFrame {
 	count := r.u2()
 	r.frames = slices.Grow(r.frames, min(count, len(r.rest)))
 	for ; count > 0 && !m.failed(); count-- {
-		f.bci += 1 + r.next(&f.frame)
-		if len(f.locals) > m.Code.MaxLocals || len(f.stack) > m.Code.MaxStack {
-			r.malformed("bad type array size")
+		if len(r.rest) == 0 {
+			r.unreadable(wrongSize)
 		}
+		f.bci += 1 + r.next(&f.frame)
 		if !m.isInstruction(f.bci) {
 			m.reject("StackMapTable error: bad offset", "")
 		}
 		r.frames = append(r.frames, f)
 	}
-	if len(r.rest) != 0 {
-		r.malformed("wrong attribute size")
+	if len(r.frames) != 0 && len(r.rest) != 0 {
+		r.unreadable(wrongSize)
 	}
 	return r.frames
 }
@@ -67,24 +67,24 @@ func (r *stackMapReader) next(f *frame) int {
 	case form < oneStackItemFrame:
 		return form - sameFrame
 	case form < reservedFrame:
-		f.stack = r.values(f, nil, 1)
+		f.stack = r.values(f, nil, 1, r.m.Code.MaxStack)
 		return form - oneStackItemFrame
 	}
 	delta := r.u2()
 	switch {
 	case form < oneStackItemFrameWide:
-		r.malformed("reserved frame type")
+		r.unreadable("reserved frame type")
 	case form < chopFrame:
-		f.stack = r.values(f, nil, 1)
+		f.stack = r.values(f, nil, 1, r.m.Code.MaxStack)
 	case form < sameFrameWide:
 		r.chop(f, sameFrameWide-form)
 	case form == sameFrameWide:
 	case form < fullFrame:
-		f.locals = r.values(f, f.locals, form-sameFrameWide)
+		f.locals = r.values(f, f.locals, form-sameFrameWide, r.m.Code.MaxLocals)
 	default:
 		f.thisPending = false
-		f.locals = r.values(f, nil, r.u2())
-		f.stack = r.values(f, nil, r.u2())
+		f.locals = r.values(f, nil, r.u2(), r.m.Code.MaxLocals)
+		f.stack = r.values(f, nil, r.u2(), r.m.Code.MaxStack)
 	}
 	return delta
 }
@@ -98,7 +98,7 @@ func (r *stackMapReader) chop(f *frame, values int) {
 		n--
 	}
 	if n < 0 {
-		r.malformed("bad chop")
+		r.unreadable("bad chop")
 		return
 	}
 	f.locals = f.locals[:n]
@@ -107,13 +107,16 @@ func (r *stackMapReader) chop(f *frame, values int) {
 }
 
 // values returns the slots of prefix followed by those of count values of frame f.
-func (r *stackMapReader) values(f *frame, prefix []vtype, count int) []vtype {
+func (r *stackMapReader) values(f *frame, prefix []vtype, count, limit int) []vtype {
 	first := len(r.slots)
 	r.slots = append(r.slots, prefix...)
 	for ; count > 0 && !r.m.failed(); count-- {
 		t := r.value()
 		r.slots = appendValue(r.slots, t)
 		f.thisPending = f.thisPending || t == uninitialisedThis
+		if len(r.slots)-first > limit {
+			r.m.malformed(formatError+"bad type array size", "")
+		}
 	}
 	r.m.keep(len(r.slots) - first)
 	return r.slots[first:]
@@ -130,14 +133,14 @@ func (r *stackMapReader) value() vtype {
 		if class := cf.Index(r.u2()); m.Pool.Tag(class) == cf.TagClass {
 			return m.types.classAt(class)
 		}
-		r.malformed("bad class index")
+		r.unreadable("bad class index")
 	case item == itemUninitialised:
 		if bci := r.u2(); m.isInstruction(bci) && cf.Opcode(m.Code.Bytecode[bci]) == cf.OpNew {
 			return tagged(tagUninitialised, bci)
 		}
-		r.malformed("bad offset for Uninitialized")
+		m.malformed(formatError+"bad offset for Uninitialized", "")
 	default:
-		r.malformed("bad verification type")
+		r.unreadable("bad verification type")
 	}
 	return top
 }
@@ -147,7 +150,7 @@ func (r *stackMapReader) u2() int { return int(binary.BigEndian.Uint16(r.take(2)
 
 func (r *stackMapReader) take(n int) []byte {
 	if len(r.rest) < n {
-		r.malformed("access beyond the end of attribute")
+		r.unreadable("access beyond the end of attribute")
 		return make([]byte, n)
 	}
 	taken := r.rest[:n]
@@ -155,6 +158,15 @@ func (r *stackMapReader) take(n int) []byte {
 	return taken
 }
 
-func (r *stackMapReader) malformed(fault string) {
-	r.m.malformed("StackMapTable format error: " + fault)
+const (
+	formatError = "StackMapTable format error: "
+	wrongSize   = "wrong attribute size"
+)
+
+// unreadable records that the table cannot be decoded, which HotSpot forgives in no version.
+func (r *stackMapReader) unreadable(fault string) {
+	if m := r.m; m.types != nil && !m.failed() {
+		m.report(cf.ClassFormatError, formatError+fault, "", "")
+		m.types.final = true
+	}
 }

@@ -58,7 +58,7 @@ func (m *machine) stepOther(in cf.Instruction, info *cf.OpcodeInfo) {
 		}
 		m.pushArray(m.types.classAt(in.Index()))
 	case cf.OpArraylength:
-		if array := m.popReference(); array != null && !array.isArray() {
+		if array := m.popPresumedArray(); array != null && !array.isArray() {
 			m.reject("Bad type on operand stack in arraylength", "Expecting to find array on stack")
 		}
 		m.push(intType)
@@ -152,9 +152,17 @@ func (m *machine) pushArray(t vtype) {
 	m.push(t)
 }
 
+// popPresumedArray pops a value that the caller will check to be an array.
+func (m *machine) popPresumedArray() vtype {
+	if m.inferring() {
+		return m.popSlot()
+	}
+	return m.popReference()
+}
+
 // popArray pops the array that an element load or store uses, and returns its element type.
 func (m *machine) popArray(op cf.Opcode) vtype {
-	array, kind := m.popReference(), op.Kind()
+	array, kind := m.popPresumedArray(), op.Kind()
 	switch {
 	case kind == cf.Reference && array == null:
 		return null

@@ -1,10 +1,6 @@
 package verify
 
-import (
-	"fmt"
-
-	cf "github.com/cortadovm/cortado/internal/classfile"
-)
+import cf "github.com/cortadovm/cortado/internal/classfile"
 
 // subroutines tracks the chains of jsr instructions that a method's blocks run under.
 //
@@ -127,26 +123,21 @@ func (f *flow) call(caller int32, target int) {
 func (f *flow) ret(i, local int) {
 	s, address := f.calls, f.local(local)
 	if address.tag() != tagReturnAddress {
-		if local < len(f.locals) {
-			f.reject("", fmt.Sprintf("Register %d does not contain return address", local))
-		}
 		f.badLocal(local, tagReturnAddress)
 		return
 	}
-	context := f.nodes[i].context
-	for context != methodBody && int(context) != address.payload() {
-		context = s.contexts[context].caller
-		f.spend(1)
-	}
-	if context == methodBody {
-		f.reject("", "Illegal return from subroutine")
-		return
-	}
-	call := s.contexts[context]
+	call := s.contexts[address.payload()]
 	if only, ok := s.retOf[call.subroutine]; ok && only != f.bci {
 		f.reject("", "Multiple returns to single jsr")
 	}
 	s.retOf[call.subroutine] = f.bci
+	for c := f.nodes[i].context; int(c) != address.payload(); c = s.contexts[c].caller {
+		if c == methodBody {
+			f.reject("", "Illegal return from subroutine")
+			return
+		}
+		f.spend(1)
+	}
 	next := f.continueAt(call.resume, call.caller)
 	f.nodes[i].returnsTo = int32(next)
 }

@@ -19,7 +19,7 @@ func (ts *types) load(t vtype) ClassID {
 	if c.id == 0 {
 		id, err := ts.env.Load(c.name)
 		if err != nil {
-			ts.err, ts.loadFailed = err, true
+			ts.err = err
 			return 0
 		}
 		c.id = id

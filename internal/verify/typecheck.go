@@ -78,6 +78,7 @@ func (c *typeChecker) checkHandlers(thisPending bool) {
 	c.spend(c.Code.Handlers.Len())
 	for i := 0; i < c.Code.Handlers.Len() && !c.failed(); i++ {
 		if h := c.Code.Handlers.At(i); h.Covers(c.bci) {
+			c.spend(handlerWork)
 			thrown := frame{c.locals, []vtype{c.types.caught(h)}, thisPending}
 			c.matchAt(&thrown, h.Target, "Stack map does not match the one at exception handler %d")
 		}
@@ -90,8 +91,8 @@ func (c *typeChecker) checkJumps(in cf.Instruction) {
 		return
 	}
 	for target := range jumpTargets(c.Code.Bytecode, c.bci, in) {
-		if target < 0 || target >= len(c.marks) {
-			c.reject(fmt.Sprintf("Illegal target of jump or branch (bci %d + offset %d)", c.bci, target-c.bci), "")
+		if offset := target - c.bci; max(offset, -offset) > cf.MaxCodeLength {
+			c.reject(fmt.Sprintf("Illegal target of jump or branch (bci %d + offset %d)", c.bci, offset), "")
 		}
 		if c.failed() {
 			return

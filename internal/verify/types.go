@@ -23,8 +23,9 @@ type types struct {
 	params     []vtype
 	self       vtype
 
-	err        error // the first fault; once it is set, nothing more is loaded
-	loadFailed bool  // err came from env
+	err   error            // the first error; once it is set, nothing more is loaded
+	fault *classfile.Error // err, unless that came from env
+	final bool             // err rules out a second try by inference
 }
 
 type class struct {
@@ -41,11 +42,12 @@ type signature struct {
 	result vtype   // top for void
 }
 
-func newTypes(file *classfile.File, env Hierarchy) *types {
+func newTypes(file *classfile.File, env Hierarchy, inferring bool) *types {
 	expected := file.Pool.Len()/12 + 4
 	ts := &types{
 		file:       file,
 		env:        env,
+		inferring:  inferring,
 		classes:    make([]class, 0, expected),
 		byName:     make(map[string]vtype, expected),
 		byIndex:    make([]vtype, file.Pool.Len()),
@@ -82,7 +84,8 @@ func (ts *types) add(c class) vtype {
 
 func (ts *types) fail(errorClass, message string) {
 	if ts.err == nil {
-		ts.err = &classfile.Error{Class: errorClass, Message: message}
+		ts.fault = &classfile.Error{Class: errorClass, Message: message}
+		ts.err = ts.fault
 	}
 }
 

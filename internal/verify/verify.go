@@ -12,11 +12,7 @@
 // that is compiled is the code that was verified.
 package verify
 
-import (
-	"errors"
-
-	"github.com/cortadovm/cortado/internal/classfile"
-)
+import "github.com/cortadovm/cortado/internal/classfile"
 
 // ClassID identifies a loaded class to a [Hierarchy]. Zero means no class.
 // Classes of one name from different loaders have different IDs.
@@ -57,21 +53,23 @@ const typeCheckedSince = 50
 // Class verifies the methods of a class that has passed the format checks. An
 // error is a [*classfile.Error], unless it came from env.
 func Class(file *classfile.File, env Hierarchy) error {
-	m := &machine{types: newTypes(file, env)}
-	if file.Major >= typeCheckedSince {
-		err := m.verifyMethods()
-		var fault *classfile.Error
-		if file.Major > typeCheckedSince || m.types.loadFailed || !errors.As(err, &fault) {
-			return err
-		}
-		m = &machine{types: newTypes(file, env)}
+	ts := newTypes(file, env, file.Major < typeCheckedSince)
+	verifyMethods(ts)
+	if file.Major != typeCheckedSince || ts.fault == nil || ts.final {
+		return ts.err
 	}
-	m.types.inferring = true
-	return m.verifyMethods()
+	retry := newTypes(file, env, true)
+	if verifyMethods(retry); retry.fault != nil {
+		// When both refuse the class, HotSpot gives the type checker's reason.
+		retry.fault.Message = ts.fault.Message
+	}
+	return retry.err
 }
 
-func (m *machine) verifyMethods() error {
-	file := m.types.file
+// verifyMethods leaves the first fault in ts.err.
+func verifyMethods(ts *types) {
+	m := &machine{types: ts}
+	file := ts.file
 	var checker typeChecker
 	for _, member := range file.Methods {
 		if member.Code == 0 {
@@ -83,14 +81,13 @@ func (m *machine) verifyMethods() error {
 			Descriptor: file.Pool.UTF8(member.Descriptor),
 			Static:     member.Access.Has(classfile.AccStatic),
 		})
-		if m.types.inferring {
+		if ts.inferring {
 			m.verifyByInference()
 		} else {
 			checker.check(m)
 		}
 		if m.failed() {
-			return m.types.err
+			return
 		}
 	}
-	return nil
 }
