@@ -9,6 +9,8 @@ import (
 	"github.com/cortadovm/cortado/internal/natives/fs"
 	"github.com/cortadovm/cortado/internal/natives/invoke"
 	"github.com/cortadovm/cortado/internal/natives/io"
+	"github.com/cortadovm/cortado/internal/natives/lang"
+	"github.com/cortadovm/cortado/internal/natives/misc"
 	"github.com/cortadovm/cortado/internal/natives/net"
 	"github.com/cortadovm/cortado/internal/natives/process"
 	"github.com/cortadovm/cortado/internal/natives/reflect"
@@ -22,6 +24,8 @@ var areas = [...]struct {
 	lookup       func(name string) vm.Native
 	declarations func() []native.Declaration
 }{
+	{lang.Lookup, lang.Declarations},
+	{misc.Lookup, misc.Declarations},
 	{io.Lookup, io.Declarations},
 	{reflect.Lookup, reflect.Declarations},
 	{invoke.Lookup, invoke.Declarations},
