@@ -141,10 +141,10 @@ func (c *Class) LookupMethod(s Signature) *Method {
 			return m
 		}
 	} else {
-		if m := c.PolymorphicMethod(s.Name); m != nil {
+		if m := c.InheritedMethod(s); m != nil {
 			return m
 		}
-		if m := c.InheritedMethod(s); m != nil {
+		if m := c.PolymorphicMethod(s.Name); m != nil {
 			return m
 		}
 	}
