@@ -118,5 +118,5 @@ func ExampleRun() {
 	}
 	// Output:
 	// Hello, Go!
-	// This is Java 25 on Cortado.
+	// This is Java 25 on Cortado 64-Bit Server VM.
 }

@@ -30,9 +30,12 @@ func run(ctx context.Context, name string, arguments []string) error {
 			return command.run(ctx, config, arguments[1:])
 		}
 	}
-	err := cortado.Run(ctx, config, "java", arguments...)
-	addToHelp(arguments)
-	return err
+	stream, isHelp := helpStream(arguments)
+	if isHelp {
+		config.OwnsProcess = false // or Run would not return
+		defer printAdditions(stream)
+	}
+	return cortado.Run(ctx, config, "java", arguments...)
 }
 
 // ownHome returns the folder of `cortado home` that this executable is in, if it is in one.

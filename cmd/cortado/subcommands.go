@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/cortadovm/cortado"
 )
@@ -45,18 +46,19 @@ func parseFlags(flags *flag.FlagSet, usage string, arguments []string, operands 
 	return nil
 }
 
-// addToHelp follows java's help, if that was asked for, with what Cortado adds.
-func addToHelp(arguments []string) {
-	stream := os.Stderr
-	if len(arguments) > 0 {
-		switch arguments[0] {
-		case "--help":
-			stream = os.Stdout
-		case "-help", "-h", "-?":
-		default:
-			return
-		}
+// helpStream returns where java prints its help, if the arguments ask for that.
+func helpStream(arguments []string) (*os.File, bool) {
+	if len(arguments) == 0 {
+		return os.Stderr, true
 	}
+	if arguments[0] == "--help" {
+		return os.Stdout, true
+	}
+	return os.Stderr, slices.Contains([]string{"-help", "-h", "-?"}, arguments[0])
+}
+
+// printAdditions follows java's help with what Cortado adds.
+func printAdditions(stream *os.File) {
 	text := "\nCortado also takes:\n" +
 		"    --jdk <folder>  the JDK 25 whose class library to run on\n" +
 		"and, as its first argument (each has --help):\n"
