@@ -73,6 +73,11 @@ func (f *Folder) Canonical(cond ir.Cond, a, b *ir.Value) (ir.Cond, *ir.Value, *i
 	if a.IsConst() && !b.IsConst() {
 		cond, a, b = cond.Swap(), b, a
 	}
+	if b.IsConstOf(0) && a.Type.IsInteger() && (cond == ir.Equal || cond == ir.NotEqual) {
+		if dividend, divisor, ok := withConstant(a, ir.OpRem); ok && isPowerOfTwo(divisor) {
+			return cond, f.With(ir.OpAnd, dividend, divisor-1), b
+		}
+	}
 	if !b.IsConst() || a.Type != ir.Int {
 		return cond, a, b
 	}

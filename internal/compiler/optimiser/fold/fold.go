@@ -212,7 +212,7 @@ func (f *Folder) Binary(op ir.Op, a, b *ir.Value) *ir.Value { return f.Op(op, a.
 
 // With adds an operation of a and an integer constant.
 func (f *Folder) With(op ir.Op, a *ir.Value, n int64) *ir.Value {
-	if op >= ir.OpShl && op <= ir.OpRotateLeft {
+	if op.IsShift() {
 		return f.Binary(op, a, f.Int(n))
 	}
 	return f.Binary(op, a, f.Const(a.Type, n))

@@ -115,7 +115,7 @@ func (c *checker) uses(v *Value, position int) (err error) {
 	v.EachStateValue(func(value *Value) {
 		value = value.Current()
 		described := func(o Object) bool { return o.Virtual == value }
-		if !c.available(value, v.Block, position) || value.Op == OpVirtual && !slices.ContainsFunc(v.Objects, described) {
+		if !c.available(value, v.Block, position) || value.Op == OpVirtual && !value.Is(Blank) && !slices.ContainsFunc(v.Objects, described) {
 			err = fmt.Errorf("%s, in the state, is not available", value.Name())
 		}
 	})
@@ -125,7 +125,7 @@ func (c *checker) uses(v *Value, position int) (err error) {
 func checkTypes(v *Value) error {
 	ok := true
 	switch op := v.Op; {
-	case op == OpShl || op == OpShr || op == OpSar || op == OpRotateLeft:
+	case op.IsShift():
 		ok = v.Args[0].Type == v.Type && v.Args[1].Type == Int
 	case op >= OpAdd && op <= OpMax:
 		ok = v.Args[0].Type == v.Type && v.Args[1].Type == v.Type

@@ -72,7 +72,7 @@ const (
 	OpThreadStore     // value
 
 	OpGuard      // a, b: deoptimises unless Cond holds
-	OpLoopEntry  // lends its State to the guards that are moved out of the loop that follows
+	OpLoopEntry  // lends its State to guards moved out of the next loop; Aux counts their failures
 	OpPoll       // burns Aux fuel
 	OpEntryPoll  // also checks for stack room
 	OpKeepAlive  // reference
@@ -86,9 +86,9 @@ const (
 	OpCall       // parameters; Aux indexes Func.Calls
 	OpLeafCall   // parameters; Aux names a routine that neither stops nor throws
 	OpService    // operands; Aux is an abi.Service
-	OpBroadcast  // scalar
+	OpBroadcast  // scalar: in each lane, plus the lane's number if Aux is set
 	OpReduce     // vector: its lanes combined by the operation in Aux
-	OpWiden      // vector: its low lanes, of the Storage in Aux, extended to Storage
+	OpRelane     // vector: each lane converted to Storage
 	OpEndVectors // no vector is live from here on
 
 	// A block ends in one of these.
@@ -161,7 +161,7 @@ var opTable = [opCount]struct {
 	OpLock:    {"Lock", effect | clobbers | safepoint}, OpUnlock: {"Unlock", effect | safepoint},
 	OpCall: {"Call", effect | clobbers | safepoint | call}, OpLeafCall: {"LeafCall", effect | clobbers | call},
 	OpService:   {"Service", effect | clobbers | safepoint | call},
-	OpBroadcast: {"Broadcast", 0}, OpReduce: {"Reduce", 0}, OpWiden: {"Widen", 0}, OpEndVectors: {"EndVectors", effect},
+	OpBroadcast: {"Broadcast", 0}, OpReduce: {"Reduce", 0}, OpRelane: {"Relane", 0}, OpEndVectors: {"EndVectors", effect},
 
 	OpGoto: {"Goto", effect}, OpIf: {"If", effect}, OpSwitch: {"Switch", effect}, OpCatch: {"Catch", effect},
 	OpReturn: {"Return", effect}, OpDeoptimise: {"Deoptimise", effect}, OpUnreachable: {"Unreachable", effect},

@@ -31,7 +31,8 @@ const (
 	Stable            // the load is of an array whose elements, once set, do not change
 	Unchecked         // the access is Unsafe's, so it may fault and must stay where it is
 	NoBarrier         // the reference store needs no card mark
-	Speculative       // the guard was moved out of a loop
+	Blank             // the virtual object is not yet constructed, so all its fields are zero
+	Boxed             // the virtual object is an [OpBox], whose arguments are its values
 )
 
 // Value is an operation and its result.
@@ -43,6 +44,7 @@ type Value struct {
 	Storage Storage
 	Flags   Flags
 	Shift   uint8
+	Lanes   uint8      // log2 of a vector's lanes
 	Class   abi.Offset // a class or interface of which a reference is an instance, or zero
 	Alias   Alias
 	Uses    int32 // as an argument; see [Func.RemoveDeadValues]

@@ -1,0 +1,128 @@
+package passes
+
+import "github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
+
+// copier copies values, and the states that they use, in terms of earlier copies.
+type copier struct {
+	*Pipeline
+	states map[*ir.State]*ir.State
+}
+
+// newCopier ends the life of the last one.
+func (p *Pipeline) newCopier() *copier {
+	p.byValue = ir.Zeroed(p.byValue, int(p.f.ValueCount))
+	return &copier{p, map[*ir.State]*ir.State{}}
+}
+
+func (c *copier) set(original, duplicate *ir.Value) {
+	if !original.IsFloating() {
+		c.byValue[original.ID] = duplicate
+	}
+}
+
+func (c *copier) get(v *ir.Value) *ir.Value {
+	if v != nil && int(v.ID) < len(c.byValue) && c.byValue[v.ID] != nil {
+		return c.byValue[v.ID]
+	}
+	return v
+}
+
+func (c *copier) getAll(values []*ir.Value) []*ir.Value {
+	copies := c.f.ValueList(len(values))
+	for i, v := range values {
+		copies[i] = c.get(v)
+	}
+	return copies
+}
+
+func (c *copier) state(s *ir.State) *ir.State {
+	if s != nil && c.states[s] == nil {
+		duplicate := c.f.NewState(0)
+		id := duplicate.ID
+		*duplicate = *s
+		duplicate.ID, duplicate.Outer, duplicate.Values = id, c.state(s.Outer), c.getAll(s.Values)
+		c.states[s] = duplicate
+	}
+	return c.states[s]
+}
+
+func (c *copier) copy(v *ir.Value) *ir.Value {
+	duplicate := c.f.CloneValue(v)
+	duplicate.Args, duplicate.State, duplicate.Objects = c.getAll(v.Args), c.state(v.State), nil
+	for _, object := range v.Objects {
+		object.Values = c.getAll(object.Values)
+		c.f.AddObject(duplicate, object)
+	}
+	c.set(v, duplicate)
+	return duplicate
+}
+
+// unroller is the stripBody that repeats the loop's blocks.
+type unroller struct {
+	*Pipeline
+	c      *counted
+	copies int
+}
+
+func (u *unroller) iterations() int64 { return int64(u.copies) }
+
+func (u *unroller) begin(_ *ir.Block, values []*ir.Value) []*ir.Value { return values }
+
+func (u *unroller) finish(_ *ir.Block, _, after []*ir.Value) []*ir.Value { return after }
+
+func (u *unroller) pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value) {
+	for range u.copies {
+		b, phis = u.iteration(b, phis)
+	}
+	return b, phis
+}
+
+// iteration appends one copy of the loop, without its test, and leaves its last block open.
+func (u *unroller) iteration(start *ir.Block, values []*ir.Value) (*ir.Block, []*ir.Value) {
+	f, header, copier := u.f, u.c.Header, u.newCopier()
+	for i, phi := range header.Phis {
+		copier.set(phi, values[i])
+	}
+	blocks := make([]*ir.Block, len(u.c.Blocks))
+	copyOf := func(b *ir.Block) *ir.Block {
+		if blocks[b.Index-header.Index] == nil {
+			blocks[b.Index-header.Index] = f.NewBlock()
+		}
+		return blocks[b.Index-header.Index]
+	}
+	blocks[0] = start
+	for _, original := range u.c.Blocks {
+		b := copyOf(original)
+		if original != header {
+			b.Chance = original.Chance
+			for _, pred := range original.Preds {
+				b.Preds = append(b.Preds, copyOf(pred))
+			}
+			for _, phi := range original.Phis {
+				duplicate := copier.copy(phi)
+				duplicate.Block, b.Phis = b, append(b.Phis, duplicate)
+			}
+		}
+		for _, v := range original.Values {
+			if v.Op != ir.OpPoll {
+				f.Append(b, copier.copy(v))
+			}
+		}
+		switch original {
+		case header:
+			f.End(b, f.NewValue(ir.OpGoto, ir.Void))
+			b.Succs = append(b.Succs, copyOf(u.c.body))
+		case u.c.Latch():
+		default:
+			f.End(b, copier.copy(original.Control))
+			for _, succ := range original.Succs {
+				b.Succs = append(b.Succs, copyOf(succ))
+			}
+		}
+	}
+	next := f.ValueList(len(values))
+	for i, phi := range header.Phis {
+		next[i] = copier.get(phi.Args[1])
+	}
+	return copyOf(u.c.Latch()), next
+}

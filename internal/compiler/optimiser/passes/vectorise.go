@@ -1,0 +1,327 @@
+package passes
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
+)
+
+const (
+	// mostVectors bounds the vectors that are live at once, since they cannot be spilled.
+	mostVectors = 12
+	// wideCopies is how many vectors a pass takes at a time in a long loop.
+	wideCopies = 4
+)
+
+// vectoriser is the stripBody that gives each of a run of iterations a lane.
+type vectoriser struct {
+	*Pipeline
+	c      *counted
+	copies int
+	lanes  uint8      // log2 of their number
+	narrow ir.Storage // the lane for ints, if only their low bits matter
+
+	order      []*ir.Value // what becomes a vector, or stores one, in the order of the loop
+	wanted     map[*ir.Value]bool
+	indices    map[*ir.Value]*linear // of the accesses
+	reductions map[*ir.Value]ir.Op   // of the phis, and of the values that lead to their next ones
+	invariants []*ir.Value
+	vectors    map[*ir.Value]*ir.Value
+}
+
+// vectorise reports whether it put vector loops before c.
+func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
+	if !p.Target.HasVectors() || c.stride != 1 || len(c.Blocks) != 2 {
+		return false
+	}
+	v := &vectoriser{
+		Pipeline: p, c: c, wanted: map[*ir.Value]bool{}, indices: map[*ir.Value]*linear{}, reductions: map[*ir.Value]ir.Op{},
+	}
+	if !v.plan() || c.Trips < float32(int(2)<<v.lanes) {
+		return false
+	}
+	limit, ok := v.addOverlapTests()
+	if !ok {
+		return false
+	}
+	if c.Trips >= float32(2*wideCopies<<v.lanes) && len(v.order) <= unrolledSize/wideCopies {
+		v.copies = wideCopies
+		p.addStrips(c, limit, poll, v)
+		poll = nil
+	}
+	v.copies = 1
+	p.addStrips(c, limit, poll, v)
+	return true
+}
+
+// plan reports whether all that the loop does can be done in lanes.
+func (v *vectoriser) plan() bool {
+	values := slices.Concat(v.c.Blocks[0].Values, v.c.Blocks[1].Values)
+	for _, phi := range v.c.Header.Phis {
+		if phi != v.c.phi && !v.planReduction(phi, values) {
+			return false
+		}
+	}
+	for _, value := range values {
+		if value.HasEffect() && value.Op != ir.OpPoll && (value.Op != ir.OpStore || !v.want(value)) {
+			return false
+		}
+	}
+	v.order = slices.DeleteFunc(values, func(value *ir.Value) bool { return !v.wanted[value] })
+	if len(v.indices) == 0 {
+		return false
+	}
+	v.chooseLanes()
+	return !slices.ContainsFunc(v.order, v.isUnsupported) && v.pressure() <= mostVectors
+}
+
+// planReduction accepts a phi that a chain of one associative operation feeds, and that nothing else in the loop sees.
+func (v *vectoriser) planReduction(phi *ir.Value, values []*ir.Value) bool {
+	next := phi.Args[1]
+	switch next.Op {
+	case ir.OpAdd, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax:
+	default:
+		return false
+	}
+	for link := phi; phi.Type.IsInteger(); {
+		v.reductions[link] = next.Op
+		var users []*ir.Value
+		for _, user := range slices.Concat(values, v.c.Header.Phis) {
+			for _, arg := range user.Args {
+				if arg == link {
+					users = append(users, user)
+				}
+			}
+		}
+		if len(users) != 1 || users[0].Op != next.Op && users[0] != phi {
+			return false
+		}
+		if link = users[0]; link == phi {
+			return v.want(next)
+		}
+	}
+	return false
+}
+
+// want marks a value, and what it is made from, to become vectors.
+func (v *vectoriser) want(value *ir.Value) bool {
+	if v.wanted[value] {
+		return true
+	}
+	v.wanted[value] = true
+	switch {
+	case value.Type == ir.Ref:
+		return false
+	case isInvariant(v.c.Loop, value):
+		v.invariants = append(v.invariants, value)
+		return true
+	case value.Op == ir.OpPhi:
+		return true
+	case value.Op.IsAccess():
+		index := new(linear)
+		v.indices[value] = index
+		return value.Flags&(ir.Volatile|ir.Unchecked) == 0 && value.Index() != nil && isInvariant(v.c.Loop, value.Args[0]) &&
+			index.add(v.c, value.Index(), 1) && index.scale == 1 && (value.Op == ir.OpLoad || v.want(value.Args[1]))
+	case value.Op.IsShift():
+		return value.Args[1].IsConst() && v.want(value.Args[0])
+	}
+	for _, arg := range value.Args {
+		if !v.want(arg) {
+			return false
+		}
+	}
+	return value.Op.IsPure()
+}
+
+// chooseLanes fills a register with the widest type in the loop.
+func (v *vectoriser) chooseLanes() {
+	widest, modular := uint8(0), len(v.reductions) == 0 && !v.wanted[v.c.phi]
+	for _, value := range v.order {
+		widest = max(widest, v.laneOf(value).Shift())
+		switch value.Op {
+		case ir.OpLoad, ir.OpStore, ir.OpNarrow:
+			if v.narrow == ir.NoStorage {
+				v.narrow = value.Storage
+			}
+			modular = modular && value.Storage < ir.Int32 && value.Storage.Shift() == v.narrow.Shift()
+		case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpNeg:
+			modular = modular && value.Type == ir.Int
+		case ir.OpMul:
+			modular = modular && value.Type == ir.Int && v.narrow.Shift() > 0
+		default:
+			modular = false
+		}
+	}
+	if widest = max(widest, 2); modular {
+		widest = v.narrow.Shift()
+	} else {
+		v.narrow = ir.NoStorage
+	}
+	v.lanes = uint8(v.Target.VectorWidth()) - widest
+}
+
+func (v *vectoriser) laneOf(value *ir.Value) ir.Storage {
+	switch {
+	case value.Op == ir.OpStore:
+		return value.Storage
+	case value.Type == ir.Int && v.narrow != ir.NoStorage && v.lanes != 0:
+		return v.narrow
+	}
+	return value.Type.Storage()
+}
+
+func (v *vectoriser) isUnsupported(value *ir.Value) bool {
+	switch value.Op {
+	case ir.OpLoad, ir.OpStore, ir.OpNarrow, ir.OpZeroExtend:
+		return false
+	case ir.OpConvert:
+		from := value.Args[0].Type
+		return from != ir.Int && from.IsInteger() != value.Type.IsInteger()
+	}
+	op, ok := ir.MachineOp(value.Op, value.Aux)
+	return !ok || !v.Target.SupportsVector(op, v.laneOf(value).Lane()) || value.Type != value.Args[0].Type
+}
+
+// pressure returns a bound on the vectors that are live at once.
+func (v *vectoriser) pressure() int {
+	live, most := map[*ir.Value]bool{}, 0
+	for _, value := range slices.Backward(v.order) {
+		delete(live, value)
+		for _, arg := range value.Args {
+			if v.wanted[arg] && !isInvariant(v.c.Loop, arg) {
+				live[arg] = true
+			}
+		}
+		most = max(most, len(live))
+	}
+	return most + 1 + len(v.invariants) + len(v.c.Header.Phis) - 1
+}
+
+// addOverlapTests returns the limit for the vector loops, which leaves them nothing to do if an
+// access would touch what an earlier one in the body touches in a later lane.
+func (v *vectoriser) addOverlapTests() (limit *ir.Value, ok bool) {
+	b, limit, lanes := v.c.Preheader(), v.c.limit, int64(1)<<v.lanes
+	zero := v.f.Int(0)
+	for i, first := range v.order {
+		for _, second := range v.order[i+1:] {
+			x, y := v.indices[first], v.indices[second]
+			if x == nil || y == nil || first.Alias != second.Alias || first.Op == ir.OpLoad && second.Op == ir.OpLoad {
+				continue
+			}
+			if x.terms == y.terms {
+				if ahead := y.constant - x.constant; ahead <= 0 || ahead >= lanes {
+					continue
+				} else if first.Args[0] == second.Args[0] {
+					return nil, false
+				}
+			}
+			ahead := v.add(b, ir.OpSub, ir.Int, v.addLinear(b, y, zero), v.addLinear(b, x, zero))
+			ahead = v.addSelect(b, ir.Equal, first.Args[0], second.Args[0], ahead, zero)
+			limit = v.addSelect(b, ir.Below, v.addWith(b, ir.OpAdd, ahead, -1), v.f.Int(lanes-1), v.f.Int(math.MinInt32), limit)
+		}
+	}
+	return limit, true
+}
+
+func (v *vectoriser) iterations() int64 { return int64(v.copies) << v.lanes }
+
+func (v *vectoriser) addVector(b *ir.Block, op ir.Op, lane ir.Storage, args ...*ir.Value) *ir.Value {
+	vector := v.add(b, op, ir.Vector, args...)
+	vector.Storage, vector.Lanes = lane, v.lanes
+	return vector
+}
+
+func (v *vectoriser) relane(b *ir.Block, vector *ir.Value, lane ir.Storage) *ir.Value {
+	if vector.Storage.Lane() == lane.Lane() {
+		return vector
+	}
+	return v.addVector(b, ir.OpRelane, lane, vector)
+}
+
+func (v *vectoriser) begin(b *ir.Block, values []*ir.Value) []*ir.Value {
+	v.vectors = map[*ir.Value]*ir.Value{}
+	for _, invariant := range v.invariants {
+		v.vectors[invariant] = v.addVector(b, ir.OpBroadcast, v.laneOf(invariant), invariant)
+	}
+	values = v.f.CloneList(values)
+	for i, phi := range v.c.Header.Phis {
+		if op, isReduction := v.reductions[phi]; isReduction {
+			if op == ir.OpAdd || op == ir.OpXor {
+				values[i] = v.f.Const(phi.Type, 0)
+			}
+			values[i] = v.addVector(b, ir.OpBroadcast, v.laneOf(phi), values[i])
+		}
+	}
+	return values
+}
+
+func (v *vectoriser) pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value) {
+	next, counter := v.f.CloneList(phis), phis[slices.Index(v.c.Header.Phis, v.c.phi)]
+	for n := range int64(v.copies) {
+		for i, phi := range v.c.Header.Phis {
+			v.vectors[phi] = next[i]
+		}
+		if v.wanted[v.c.phi] {
+			v.vectors[v.c.phi] = v.addVector(b, ir.OpBroadcast, ir.Int32, v.addWith(b, ir.OpAdd, counter, n<<v.lanes))
+			v.vectors[v.c.phi].Aux = 1
+		}
+		for _, value := range v.order {
+			v.vectors[value] = v.translate(b, value, counter, n<<v.lanes)
+		}
+		for i, phi := range v.c.Header.Phis {
+			next[i] = v.vectors[phi.Args[1]]
+		}
+	}
+	next[slices.Index(v.c.Header.Phis, v.c.phi)] = v.addWith(b, ir.OpAdd, counter, v.iterations())
+	return b, next
+}
+
+// translate appends the vector form of a value, for the iterations from counter+skip on.
+func (v *vectoriser) translate(b *ir.Block, value, counter *ir.Value, skip int64) *ir.Value {
+	lane, source := v.laneOf(value), v.vectors[value.Args[0]]
+	switch value.Op {
+	case ir.OpLoad, ir.OpStore:
+		index := v.addLinear(b, v.indices[value], counter)
+		var access *ir.Value
+		if value.Op == ir.OpLoad {
+			access = v.addVector(b, ir.OpLoad, value.Storage, value.Args[0], index)
+		} else {
+			access = v.add(b, ir.OpStore, ir.Void, value.Args[0], v.relane(b, v.vectors[value.Args[1]], lane), index)
+		}
+		// Unchecked keeps the folder from taking the access for one of a single element.
+		access.Storage, access.Alias, access.Shift, access.Flags = value.Storage, value.Alias, value.Shift, ir.Unchecked
+		access.Aux = abi.ArrayData + skip<<value.Shift
+		return v.relane(b, access, lane)
+	case ir.OpNarrow:
+		return v.relane(b, v.relane(b, source, value.Storage), lane)
+	case ir.OpConvert:
+		return v.relane(b, source, lane)
+	case ir.OpZeroExtend:
+		vector := v.addVector(b, ir.OpRelane, lane, source)
+		vector.Aux = 1
+		return vector
+	}
+	vector := v.addVector(b, value.Op, lane, value.Args...)
+	vector.Aux = value.Aux
+	for i, arg := range value.Args {
+		if i == 0 || !value.Op.IsShift() {
+			vector.Args[i] = v.vectors[arg]
+		}
+	}
+	return vector
+}
+
+func (v *vectoriser) finish(b *ir.Block, before, after []*ir.Value) []*ir.Value {
+	results := v.f.CloneList(after)
+	for i, phi := range v.c.Header.Phis {
+		if op, isReduction := v.reductions[phi]; isReduction {
+			total := v.add(b, ir.OpReduce, phi.Type, after[i])
+			total.Aux = int64(op)
+			results[i] = v.add(b, op, phi.Type, before[i], total)
+		}
+	}
+	v.add(b, ir.OpEndVectors, ir.Void)
+	return results
+}
