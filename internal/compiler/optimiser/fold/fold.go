@@ -22,6 +22,8 @@ type Hierarchy interface {
 	// IsFinal reports whether the class can have no proper subtype.
 	IsFinal(class abi.Offset) bool
 	IsInterface(class abi.Offset) bool
+	// IsPrimary reports whether a test against the class is one comparison.
+	IsPrimary(class abi.Offset) bool
 }
 
 const buckets = 2048

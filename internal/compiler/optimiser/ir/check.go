@@ -125,6 +125,7 @@ func (c *checker) uses(v *Value, position int) (err error) {
 func checkTypes(v *Value) error {
 	ok := true
 	switch op := v.Op; {
+	case v.Form != FormPlain:
 	case op.IsShift():
 		ok = v.Args[0].Type == v.Type && v.Args[1].Type == Int
 	case op >= OpAdd && op <= OpMax:

@@ -11,7 +11,7 @@ const (
 	OpConst   // Aux has the bits; of references, only null
 	OpObject  // a constant object; Aux is its number among the facts
 	OpParam   // parameter number Aux
-	OpOSRSlot // slot number Aux of the baseline frame that is being replaced
+	OpOSRSlot // the Aux'th live slot of the baseline frame that is being replaced
 	OpCaught  // the exception, first in the second successor of an OpCatch
 	OpPhi
 
@@ -85,7 +85,7 @@ const (
 	OpUnlock     // object
 	OpCall       // parameters; Aux indexes Func.Calls
 	OpLeafCall   // parameters; Aux names a routine that neither stops nor throws
-	OpService    // operands; Aux is an abi.Service
+	OpService    // two operands, then any words for Thread.Args; Aux is an abi.Service
 	OpBroadcast  // scalar: in each lane, plus the lane's number if Aux is set
 	OpReduce     // vector: its lanes combined by the operation in Aux
 	OpRelane     // vector: each lane converted to Storage

@@ -43,6 +43,9 @@ func (v *Value) String() string {
 	if v.Storage != NoStorage {
 		fmt.Fprintf(&text, ".%s", v.Storage)
 	}
+	if v.Form != FormPlain {
+		fmt.Fprintf(&text, ".%s", [...]string{"", "length", "class", "mask", "subtype", "instance", "scaled"}[v.Form])
+	}
 	if v.Cond != 0 {
 		fmt.Fprintf(&text, " %s", v.Cond)
 	}

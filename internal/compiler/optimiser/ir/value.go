@@ -23,16 +23,30 @@ type Flags uint16
 
 // The flags.
 const (
-	NonNull     Flags = 1 << iota
-	Exact             // if not null, the object's class is Class itself
-	NoWrap            // the addition is known not to overflow
-	Volatile          // the access synchronises with other threads
-	Final             // the store gives a field the value that it keeps for good
-	Stable            // the load is of an array whose elements, once set, do not change
-	Unchecked         // the access is Unsafe's, so it may fault and must stay where it is
-	NoBarrier         // the reference store needs no card mark
-	Blank             // the virtual object is not yet constructed, so all its fields are zero
-	Boxed             // the virtual object is an [OpBox], whose arguments are its values
+	NonNull   Flags = 1 << iota
+	Exact           // if not null, the object's class is Class itself
+	NoWrap          // the addition is known not to overflow
+	Volatile        // the access synchronises with other threads
+	Final           // the store gives a field the value that it keeps for good
+	Stable          // the load is of an array whose elements, once set, do not change
+	Unchecked       // the access is Unsafe's, so it may fault and must stay where it is
+	NoBarrier       // the reference store needs no card mark
+	Blank           // the virtual object is not yet constructed, so all its fields are zero
+	Boxed           // the virtual object is an [OpBox], whose arguments are its values
+)
+
+// Form says how lowering has merged into a value the operation that gave one of its arguments.
+type Form uint8
+
+// The forms. All but the last are of an [OpIf] or an [OpGuard], with arguments a and b.
+const (
+	FormPlain    Form = iota
+	FormLength        // compares a with the length of b
+	FormClass         // compares the class of a with b
+	FormMask          // compares a&b with zero
+	FormSubtype       // a is a subtype of b; with Equal, is not
+	FormInstance      // the same of the class of a, where b is a constant that needs no search
+	FormScaled        // an [OpAdd] of a and b<<Shift
 )
 
 // Value is an operation and its result.
@@ -43,6 +57,7 @@ type Value struct {
 	Cond    Cond
 	Storage Storage
 	Flags   Flags
+	Form    Form
 	Shift   uint8
 	Lanes   uint8      // log2 of a vector's lanes
 	Class   abi.Offset // a class or interface of which a reference is an instance, or zero

@@ -143,7 +143,9 @@ func (e *escapeAnalysis) findEscapes(f *ir.Func) bool {
 	return slices.ContainsFunc(e.candidates, func(c candidate) bool { return !c.escapes })
 }
 
-func isComparison(v *ir.Value) bool { return v.Op == ir.OpIf || v.Op == ir.OpGuard || v.Op == ir.OpTest }
+func isComparison(v *ir.Value) bool {
+	return v.Op == ir.OpIf || v.Op == ir.OpGuard || v.Op == ir.OpTest
+}
 
 // use notes what v does with candidates, and reports whether it stores one in another.
 func (e *escapeAnalysis) use(v *ir.Value) (nests bool) {

@@ -19,9 +19,13 @@ func (p *Pipeline) lower() {
 		}
 	}
 	for _, b := range p.f.Blocks {
+		var last *ir.Value
 		for _, v := range b.Values {
 			if v.Op.IsAccess() && v.Index() != nil {
-				p.foldDisplacement(v)
+				p.foldDisplacement(v, last)
+				if !v.Is(ir.Unchecked) && v.Aux == abi.ArrayData {
+					last = v.Index()
+				}
 			}
 		}
 	}
@@ -30,16 +34,19 @@ func (p *Pipeline) lower() {
 	}
 	p.trimInitialisation()
 	p.f.RemoveDeadValues()
+	p.fuse()
+	p.f.RemoveDeadValues()
 	p.finished("lower")
 }
 
-func (p *Pipeline) foldDisplacement(access *ir.Value) {
+// foldDisplacement is given an earlier index, if there is one, which cannot be negative.
+func (p *Pipeline) foldDisplacement(access, earlier *ir.Value) {
 	sum := access.Index()
 	index, n := sum.Offset()
 	displacement := access.Aux + n<<access.Shift
 	// An int is kept zero-extended. The sum is not negative, or it would not be used.
 	if n != 0 && p.marks[sum.ID] == 0 && max(n, -n) < 1<<24 && max(displacement, -displacement) < math.MaxInt32/2 &&
-		(index.Type == ir.Long || n < 0 || index.Range.Low >= 0) {
+		(index.Type == ir.Long || n < 0 || index.Range.Low >= 0 || index == earlier) {
 		access.Aux, access.Args[len(access.Args)-1] = displacement, index
 	}
 }

@@ -103,4 +103,6 @@ func (p *Pipeline) addSelect(b *ir.Block, cond ir.Cond, x, y, ifTrue, ifFalse *i
 }
 
 // addLong appends the extension of an int, which leaves no room for overflow in sums of a few.
-func (p *Pipeline) addLong(b *ir.Block, v *ir.Value) *ir.Value { return p.add(b, ir.OpConvert, ir.Long, v) }
+func (p *Pipeline) addLong(b *ir.Block, v *ir.Value) *ir.Value {
+	return p.add(b, ir.OpConvert, ir.Long, v)
+}

@@ -46,7 +46,7 @@ func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
 	if !ok {
 		return false
 	}
-	if c.Trips >= float32(2*wideCopies<<v.lanes) && len(v.order) <= unrolledSize/wideCopies {
+	if c.Trips >= float32(int(2*wideCopies)<<v.lanes) && len(v.order) <= unrolledSize/wideCopies {
 		v.copies = wideCopies
 		p.addStrips(c, limit, poll, v)
 		poll = nil
