@@ -33,7 +33,8 @@ type Resume uint8
 // The ways to go on.
 const (
 	ResumeBefore    Resume = iota // runs the instruction
+	ResumeAtEntry // runs the first instruction, whose handlers do not cover the site
 	ResumeAfterCall               // takes the result of the instruction's call
-	ResumeThrowing                // throws, from the instruction, the only value on its stack
+	ResumeThrowing                // throws, from the instruction, what is on its stack or being thrown
 	ResumeNever                   // has released its locks and is on its way out
 )

@@ -139,6 +139,9 @@ func (f *Folder) moveTo(b *ir.Block) {
 	}
 }
 
+// IsReachable reports whether the current block descends from the entry.
+func (f *Folder) IsReachable() bool { return f.path[0] == f.Entry }
+
 // dominates reports whether b dominates the current block.
 func (f *Folder) dominates(b *ir.Block) bool {
 	return int(b.Depth) < len(f.path) && f.path[b.Depth] == b

@@ -207,6 +207,8 @@ const (
 	AliasNothing Alias = 0  // of a routine that writes no memory
 	AliasBytes   Alias = 16 // any primitive array, or memory outside the heap
 	AliasAny     Alias = 17
+	// AliasInjected is that of the fields that the VM adds to library objects.
+	AliasInjected Alias = 18
 )
 
 // ElementAlias returns the alias of array elements stored as s.

@@ -29,7 +29,7 @@ const (
 	Volatile        // the access synchronises with other threads
 	Final           // the store gives a field the value that it keeps for good
 	Stable          // the load is of an array whose elements, once set, do not change
-	Unchecked       // the access is Unsafe's, so it may fault and must stay where it is
+	Unchecked       // the access is Unsafe's, or the lock is in no state, so it must stay as it is
 	NoBarrier       // the reference store needs no card mark
 	Blank           // the virtual object is not yet constructed, so all its fields are zero
 	Boxed           // the virtual object is an [OpBox], whose arguments are its values
@@ -125,10 +125,10 @@ type Box struct {
 // Call describes how an [OpCall] finds its target.
 type Call struct {
 	Dispatch abi.Dispatch
-	// Cells are the callee's for a direct call. If zero, the last argument has them instead.
-	Cells     abi.Offset
-	Method    abi.Offset // the resolved method
-	Interface abi.Offset // what the receiver must implement
+	Cells    abi.Offset // of the callee, for a direct call
+	// Method is the resolved method. If it is zero, the last argument is no parameter: it is
+	// the callee's cells for a direct call, and the resolved method for any other.
+	Method abi.Offset
 }
 
 // ReplaceWith makes every use of v a use of w. The caller takes v out of its block.

@@ -156,7 +156,7 @@ func (e *escapeAnalysis) use(v *ir.Value) (nests bool) {
 		case arg.Op == ir.OpBox: // it may be the cache's, which others see
 			c.escapes = c.escapes || v.Op != ir.OpStore || i != 1
 			nests = !c.escapes
-		case v.Op == ir.OpLock || v.Op == ir.OpUnlock || isComparison(v):
+		case (v.Op == ir.OpLock || v.Op == ir.OpUnlock) && !v.Is(ir.Unchecked) || isComparison(v):
 		case v.Op == ir.OpStore && i == 1:
 			nests = true
 		case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.Index() == nil && !v.Is(ir.Unchecked) && v.Aux < sizeOf(arg):
