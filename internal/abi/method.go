@@ -48,7 +48,7 @@ const (
 
 // Steps of MethodCells.Ticks.
 const (
-	CallTick = 1 << 24
+	CallTick = 1<<24 + 1 // the bits below LoopTick count the calls
 	LoopTick = 1 << 21
 )
 

@@ -129,8 +129,7 @@ func (r *Recorder) FieldValue(object int, field *Field) (Constant, bool) {
 	case field.Traits.Has(methodarea.Stable):
 		return r.constant(f, true)
 	case r.IsTrustedFinal(field):
-		// An object that escaped from its constructor may still be waiting for its value.
-		return r.constant(f, !field.Class().IsHidden() && field.Class().Package() != "java/lang/invoke")
+		return r.constant(f, false)
 	}
 	return Constant{}, false
 }

@@ -92,17 +92,3 @@ const (
 	Pending         // not yet, but it may come true
 	False
 )
-
-// Structures returns the class structures and the members, or zeros, that the fact names.
-// It makes no sense once any of them has been unloaded.
-func (f *Fact) Structures() [3]abi.Offset {
-	switch f.Kind {
-	case Member, Target:
-		return [3]abi.Offset{f.Answer}
-	case Same, Distinct:
-		return [3]abi.Offset{}
-	case Unique:
-		return [3]abi.Offset{f.Subject, abi.Offset(f.Detail), f.Answer}
-	}
-	return [3]abi.Offset{f.Subject, f.Answer}
-}

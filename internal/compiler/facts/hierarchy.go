@@ -8,7 +8,9 @@ import (
 // The answers in this file follow from class structures alone.
 
 // IsSubtype applies the rules of checkcast.
-func (r *Recorder) IsSubtype(sub, super abi.Offset) bool { return r.Class(sub).IsSubtypeOf(r.Class(super)) }
+func (r *Recorder) IsSubtype(sub, super abi.Offset) bool {
+	return r.Class(sub).IsSubtypeOf(r.Class(super))
+}
 
 // IsInterface reports whether a class is an interface.
 func (r *Recorder) IsInterface(class abi.Offset) bool { return r.Class(class).IsInterface() }

@@ -109,7 +109,10 @@ func (r *Recorder) recordName(from, to *Class, f Fact) {
 
 // ResolveClass returns what a Class constant resolves to, or nil if that would take loading.
 func (r *Recorder) ResolveClass(from *Class, index classfile.Index) *Class {
-	c := r.Class(r.world.resolution(from, index))
+	c := r.Class(load(&from.ClassLink(index).Resolved))
+	if c == nil {
+		r.Hold(func() { c = r.Class(r.world.resolution(from, index)) })
+	}
 	if c != nil {
 		r.recordName(from, c, Fact{Kind: Resolves, Subject: from.Self, Detail: uint32(index), Answer: c.Self})
 	}
@@ -117,9 +120,8 @@ func (r *Recorder) ResolveClass(from *Class, index classfile.Index) *Class {
 }
 
 // Named returns the class that a name, such as one in a descriptor, means in a class, or nil.
-func (r *Recorder) Named(from *Class, name string) *Class {
-	c := r.world.Loaders.Mapped(from, name)
-	if c != nil {
+func (r *Recorder) Named(from *Class, name string) (c *Class) {
+	if r.Hold(func() { c = r.world.Loaders.Mapped(from, name) }); c != nil {
 		r.recordName(from, c, Fact{Kind: Names, Subject: from.Self, Answer: c.Self})
 	}
 	return c
@@ -229,3 +231,8 @@ func (r *Recorder) SiteTarget(m *Method, at abi.Offset) *Method {
 	}
 	return r.Method(target)
 }
+
+// Interruption is what [Runtime.Hold] may panic with, to abandon a compilation whose answers have gone stale.
+type Interruption string
+
+func (i Interruption) Error() string { return string(i) }

@@ -19,7 +19,8 @@ type (
 	Field = methodarea.Field
 )
 
-// Loaders answers for a VM's class loaders, without loading anything.
+// Loaders answers for a VM's class loaders, without loading anything. Mapped and IsAccessible
+// are called only while facts may be tested.
 type Loaders interface {
 	// Mapped returns the class, or array class, that from's loader already has for a name, or nil.
 	Mapped(from *Class, name string) *Class
@@ -127,6 +128,25 @@ func (w *World) IsBrokenBy(f *Fact, subtype *Class) bool {
 		return true
 	}
 	return !subtype.IsAbstract() && subtype.Select(w.Area.Method(abi.Offset(f.Detail))) != w.Area.Method(f.Answer)
+}
+
+// Involves reports whether a fact names a class for which dead is true, or a member of one.
+func (w *World) Involves(f *Fact, dead func(*Class) bool) bool {
+	class := func(at abi.Offset) bool { return at != 0 && dead(w.Area.Class(at)) }
+	method := func(at abi.Offset) bool { return dead(w.Area.Method(at).Class()) }
+	switch f.Kind {
+	case Member, Target, Same, Distinct:
+		return class(f.Answer)
+	case Static:
+		return dead(w.Area.Field(f.Subject).Class()) || class(f.Answer)
+	case Appendix:
+		return method(f.Subject) || class(f.Answer)
+	case SiteTarget:
+		return method(f.Subject) || method(f.Answer)
+	case Unique:
+		return class(f.Subject) || method(f.Answer)
+	}
+	return class(f.Subject) || class(f.Answer)
 }
 
 func load(cell *abi.Offset) abi.Offset { return abi.Offset(atomic.LoadUint32((*uint32)(cell))) }

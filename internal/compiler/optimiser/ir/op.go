@@ -69,7 +69,6 @@ const (
 	OpCompareExchange // base, expected, value: what was there
 	OpFence           // orders the compiler's accesses; with Volatile, the processor's too
 	OpThreadLoad      // the thread block's field at Aux
-	OpThreadStore     // value
 
 	OpGuard      // a, b: deoptimises unless Cond holds
 	OpLoopEntry  // lends its State to guards moved out of the next loop; Aux counts their failures
@@ -84,7 +83,6 @@ const (
 	OpLock       // object
 	OpUnlock     // object
 	OpCall       // parameters; Aux indexes Func.Calls
-	OpLeafCall   // parameters; Aux names a routine that neither stops nor throws
 	OpService    // two operands, then any words for Thread.Args; Aux is an abi.Service
 	OpBroadcast  // scalar: in each lane, plus the lane's number if Aux is set
 	OpReduce     // vector: its lanes combined by the operation in Aux
@@ -151,7 +149,7 @@ var opTable = [opCount]struct {
 	OpLoad: {"Load", 0}, OpStore: {"Store", effect},
 	OpExchange: {"Exchange", effect | clobbers}, OpFetchAdd: {"FetchAdd", effect | clobbers},
 	OpCompareExchange: {"CompareExchange", effect | clobbers}, OpFence: {"Fence", effect | clobbers},
-	OpThreadLoad: {"ThreadLoad", 0}, OpThreadStore: {"ThreadStore", effect},
+	OpThreadLoad: {"ThreadLoad", 0},
 
 	OpGuard: {"Guard", effect}, OpLoopEntry: {"LoopEntry", effect},
 	OpPoll: {"Poll", effect | safepoint}, OpEntryPoll: {"EntryPoll", effect | safepoint},
@@ -159,7 +157,7 @@ var opTable = [opCount]struct {
 	OpNew: {"New", safepoint}, OpNewArray: {"NewArray", safepoint}, OpBox: {"Box", safepoint},
 	OpVirtual: {"Virtual", 0},
 	OpLock:    {"Lock", effect | clobbers | safepoint}, OpUnlock: {"Unlock", effect | safepoint},
-	OpCall: {"Call", effect | clobbers | safepoint | call}, OpLeafCall: {"LeafCall", effect | clobbers | call},
+	OpCall:      {"Call", effect | clobbers | safepoint | call},
 	OpService:   {"Service", effect | clobbers | safepoint | call},
 	OpBroadcast: {"Broadcast", 0}, OpReduce: {"Reduce", 0}, OpRelane: {"Relane", 0}, OpEndVectors: {"EndVectors", effect},
 

@@ -204,9 +204,8 @@ type Alias uint32
 
 // The aliases that are neither a field's nor an array element's.
 const (
-	AliasNothing Alias = 0  // of a routine that writes no memory
-	AliasBytes   Alias = 16 // any primitive array, or memory outside the heap
-	AliasAny     Alias = 17
+	AliasBytes Alias = 16 // any primitive array, or memory outside the heap
+	AliasAny   Alias = 17
 	// AliasInjected is that of the fields that the VM adds to library objects.
 	AliasInjected Alias = 18
 )
@@ -224,8 +223,6 @@ const AllAliases = ^AliasSet(0)
 func (a Alias) Set() AliasSet {
 	const fieldBits = 64 - uint32(AliasBytes)
 	switch {
-	case a == AliasNothing:
-		return 0
 	case a < AliasBytes:
 		return 1 << a
 	case a == AliasBytes:

@@ -198,13 +198,7 @@ func (v *Value) Index() *Value {
 
 // HasEffect reports whether v must run even if its result is unused.
 func (v *Value) HasEffect() bool {
-	switch v.Op {
-	case OpLoad:
-		return v.Is(Volatile)
-	case OpLeafCall:
-		return v.Alias != AliasNothing
-	}
-	return opTable[v.Op].traits&effect != 0
+	return v.Is(Volatile) || opTable[v.Op].traits&effect != 0
 }
 
 // Writes returns the memory that may read differently after v.
@@ -212,7 +206,7 @@ func (v *Value) Writes() AliasSet {
 	switch {
 	case v.Is(Volatile):
 		return AllAliases
-	case v.Op == OpStore || v.Op == OpLeafCall:
+	case v.Op == OpStore:
 		return v.Alias.Set()
 	case opTable[v.Op].traits&clobbers != 0:
 		return AllAliases

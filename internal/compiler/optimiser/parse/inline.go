@@ -5,6 +5,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
+	"github.com/cortadovm/cortado/internal/compiler/intrinsics"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
@@ -42,6 +43,8 @@ func (p *Parser) objection(c *call, target *facts.Method) string {
 		return "far too much"
 	case !p.facts.HasRun(target):
 		return "never run"
+	case intrinsics.Exists(target, p.target):
+		return "has a routine"
 	}
 	size := len(target.Code().Bytecode)
 	recursion := 0
@@ -73,7 +76,9 @@ func (p *Parser) objection(c *call, target *facts.Method) string {
 	return ""
 }
 
-func isForced(m *facts.Method) bool { return m.Traits.Has(methodarea.ForceInline | methodarea.LambdaForm) }
+func isForced(m *facts.Method) bool {
+	return m.Traits.Has(methodarea.ForceInline | methodarea.LambdaForm)
+}
 
 // inline parses a method in place of a call of it, if that is worthwhile.
 func (p *Parser) inline(c *call, target *facts.Method) bool {

@@ -225,7 +225,7 @@ func (p *Parser) callThroughTable(c *call, resolved *facts.Method, named *facts.
 	}
 	if resolved.Dispatch == abi.DispatchDirect {
 		p.callKnown(c, resolved)
-	} else if !p.hashWithoutCall(c, resolved) {
+	} else {
 		p.emitCall(c, ir.Call{Dispatch: resolved.Dispatch, Method: resolved.Self}, c.args)
 	}
 }

@@ -2,6 +2,7 @@ package passes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
@@ -33,6 +34,7 @@ func (p *Pipeline) lower() {
 		p.decodeArrays(loop)
 	}
 	p.trimInitialisation()
+	p.dropEntryPoll()
 	p.f.RemoveDeadValues()
 	p.fuse()
 	p.f.RemoveDeadValues()
@@ -77,6 +79,16 @@ func (p *Pipeline) decodeArrays(loop *ir.Loop) {
 		}
 		v.Args[0] = decoded[array]
 	}
+}
+
+// dropEntryPoll spares a method that calls nothing: it can neither recurse nor run for long between its loops' polls.
+func (p *Pipeline) dropEntryPoll() {
+	for _, b := range p.f.Blocks {
+		if slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.OpCall }) {
+			return
+		}
+	}
+	p.f.Entry.Remove(func(v *ir.Value) bool { return v.Op == ir.OpEntryPoll })
 }
 
 // newest is the object allocated last, while no collection can have happened since.

@@ -1,0 +1,141 @@
+package parse
+
+import (
+	"math"
+	"strings"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/compiler/facts"
+	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
+)
+
+func (p *Parser) unsafeIntrinsic(c *call, name string) bool {
+	switch name {
+	case "allocateInstance":
+		class := p.mirrored(c.args[1])
+		if class == nil || class.IsAbstract() || class.IsArray() || class.Name() == "java/lang/Class" || !p.facts.IsInitialised(class) {
+			return false
+		}
+		p.returned(c, p.allocate(class))
+		return true
+	case "fullFence", "loadFence", "storeFence", "storeStoreFence":
+		p.fence(name == "fullFence")
+		p.returned(c, nil)
+		return true
+	}
+	for _, family := range [...]struct {
+		verb string
+		op   ir.Op
+	}{
+		{"getAndAdd", ir.OpFetchAdd}, {"getAndSet", ir.OpExchange}, {"get", ir.OpLoad}, {"put", ir.OpStore},
+		{"compareAndExchange", ir.OpCompareExchange}, {"compareAndSet", ir.OpCompareExchange}, {"weakCompareAndSet", ir.OpCompareExchange},
+	} {
+		if rest, found := strings.CutPrefix(name, family.verb); found {
+			storage, order := storageNamed(rest)
+			return storage != ir.NoStorage && p.unsafeAccess(c, family.op, storage, order)
+		}
+	}
+	return false
+}
+
+func (p *Parser) fence(full bool) {
+	v := p.NewValue(ir.OpFence, ir.Void)
+	if full {
+		v.Flags = ir.Volatile
+	}
+	p.Add(v)
+}
+
+// storageNamed splits a text that starts with the name of a type.
+func storageNamed(text string) (ir.Storage, string) {
+	for i, name := range [...]string{"Byte", "Boolean", "Short", "Char", "Int", "Long", "Float", "Double", "Reference"} {
+		if rest, found := strings.CutPrefix(text, name); found {
+			return ir.Int8 + ir.Storage(i), rest
+		}
+	}
+	return ir.NoStorage, ""
+}
+
+// unsafeAccess takes the receiver, an object or null, an offset, and any values.
+func (p *Parser) unsafeAccess(c *call, op ir.Op, storage ir.Storage, order string) bool {
+	object, offset, values := c.args[1], c.args[2], c.args[3:]
+	field := p.fieldAt(object, offset, storage)
+	if storage == ir.Reference || field != nil {
+		if !p.TypeOf(object).NonNull && !p.mayAssumeUsual() {
+			return false
+		}
+		p.guard(ir.NotEqual, object, p.Null(), abi.TrapIntrinsic)
+	}
+	if storage == ir.Uint8 && op == ir.OpStore {
+		values = []*ir.Value{p.With(ir.OpAnd, values[0], 1)}
+	}
+	var v *ir.Value
+	if field != nil {
+		v = p.access(op, storage, ir.Alias(field.Self), offset.Aux, append([]*ir.Value{object}, values...)...)
+	} else {
+		v = p.uncheckedAccess(op, storage, object, offset, values)
+	}
+	switch ordered := order != "" && order != "Unaligned"; {
+	case ordered && op == ir.OpStore && order != "Volatile":
+		p.fence(false)
+	case ordered || op > ir.OpStore:
+		v.Flags |= ir.Volatile
+	}
+	if op != ir.OpLoad {
+		p.changed()
+	}
+	result := p.Add(v)
+	switch {
+	case op == ir.OpCompareExchange && c.result == "Z":
+		result = p.Test(ir.Equal, result, p.Narrow(values[0], storage))
+	case c.result == "Z":
+		result = p.Test(ir.NotEqual, result, p.Int(0))
+	}
+	p.returned(c, result)
+	return true
+}
+
+// fieldAt returns the field that an Unsafe access is known to be of, or nil.
+func (p *Parser) fieldAt(object, offset *ir.Value, storage ir.Storage) *facts.Field {
+	if !offset.IsConst() {
+		return nil
+	}
+	for class := p.facts.Class(p.TypeOf(object).Class); class != nil; class = class.Super() {
+		fields := class.Fields()
+		for i := range fields {
+			if f := &fields[i]; int64(f.Offset) == offset.Aux && !f.IsStatic() && ir.StorageOf(byte(f.Kind)) == storage {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Parser) uncheckedAccess(op ir.Op, storage ir.Storage, object, offset *ir.Value, values []*ir.Value) *ir.Value {
+	alias, base, t := ir.AliasAny, object, p.TypeOf(object)
+	if class := p.facts.Class(t.Class); object.IsConst() || class != nil && class.Shape == abi.ShapePrimitiveArray {
+		alias = ir.AliasBytes
+		if !object.IsConst() && p.traps(abi.TrapSeenNull) == 0 {
+			p.guard(ir.NotEqual, object, p.Null(), abi.TrapSeenNull)
+			t.NonNull = true
+		}
+	}
+	index, displacement := offset, int64(0)
+	switch {
+	case object.IsConst():
+		base, index = offset, nil
+	case !t.NonNull:
+		base = p.Op(ir.OpDecodeOrZero, ir.Pointer, object)
+	case offset.IsConst() && uint64(offset.Aux) < math.MaxInt32:
+		index, displacement = nil, offset.Aux
+	}
+	v := p.access(op, storage, alias, displacement, append([]*ir.Value{base}, values...)...)
+	if v.Flags = ir.Unchecked; index != nil {
+		p.AddArg(v, index)
+	}
+	// Memory outside the heap may fault. Baseline code then does the access again, and throws.
+	if !t.NonNull {
+		v.State, v.Origin = p.checkpoint(), p.origin(abi.TrapIntrinsic)
+	}
+	return v
+}
