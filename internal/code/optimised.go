@@ -12,7 +12,7 @@ const (
 	PointTable    = 0 // of Point, sorted by PC
 	StreamTable   = 1 // of bytes: what points refer to, as unsigned varints
 	FactTable     = 2 // of facts.Fact
-	OSRSlotsTable = 3 // of int32: for OSR code, the bci of its entry, then where its values are in the baseline frame
+	OSRTable = 3 // see [Blob.OSR]
 )
 
 // Point describes an optimised frame where it calls a method or a stub, or may fault.
@@ -192,4 +192,23 @@ func (w *Writer) Field(f VirtualField) {
 func (r *Reader) Field() VirtualField {
 	n := r.Number()
 	return VirtualField{uint32(n >> 2), uint8(n & 3), r.Location()}
+}
+
+// OSR says how a baseline frame is replaced. Its values go in the thread's Args, in the order of Slots.
+type OSR struct {
+	BCI   int
+	Stack uintptr // that the code needs, as the VM must check
+	Slots []int32 // distances from the baseline frame's stack pointer
+}
+
+// Table returns the contents of an OSRTable.
+func (o OSR) Table() []byte { return TableBytes(append([]int32{int32(o.BCI), int32(o.Stack)}, o.Slots...)) }
+
+// OSR returns how a blob is entered, if that is from a loop.
+func (b *Blob) OSR() (OSR, bool) {
+	table := Table[int32](b, OSRTable)
+	if len(table) == 0 {
+		return OSR{}, false
+	}
+	return OSR{int(table[0]), uintptr(table[1]), table[2:]}, true
 }

@@ -94,7 +94,7 @@ func (c *Compiler) Compile(request Request) (draft *code.Draft, err error) {
 	draft.Tables[code.StreamTable] = g.Stream.Bytes
 	draft.Tables[code.FactTable] = code.TableBytes(c.recorder.Facts())
 	if request.OSR != NoOSR {
-		draft.Tables[code.OSRSlotsTable] = code.TableBytes(append([]int32{int32(request.OSR)}, c.parser.OSRSlots...))
+		draft.Tables[code.OSRTable] = code.OSR{BCI: request.OSR, Stack: uintptr(g.StackNeeded), Slots: c.parser.OSRSlots}.Table()
 	}
 	if request.Dump != nil {
 		c.dumpCode(request.Dump, draft)

@@ -33,6 +33,8 @@ type Generator struct {
 	Points    []code.Point
 	Stream    code.Writer
 	FrameSize int32
+	// StackNeeded is the most that the frame takes, before or after deoptimisation.
+	StackNeeded int32
 	// Trace, if set, is told of each step as it is emitted.
 	Trace func(position int, step *regalloc.Step)
 
@@ -78,8 +80,8 @@ func (g *Generator) Run(f *ir.Func, alloc *regalloc.Allocator, isOSR bool) {
 	g.labels = g.NewLabels(len(f.Blocks))
 	g.layOut()
 
-	if need := max(g.FrameSize, g.deoptimisedSize()); need > uncheckedFrame && !isOSR {
-		g.LoadAddress(asm.W64, g.Regs.Scratch, asm.At(g.Regs.SP, -need))
+	if g.StackNeeded = max(g.FrameSize, g.deoptimisedSize()); g.StackNeeded > uncheckedFrame && !isOSR {
+		g.LoadAddress(asm.W64, g.Regs.Scratch, asm.At(g.Regs.SP, -g.StackNeeded))
 		g.Compare(asm.W64, asm.R(g.Regs.Scratch), asm.M(g.ThreadField(abi.ThreadStackLimit)))
 		g.JumpOffsetIf(asm.Below, g.stubs.StackOverflow)
 	}
