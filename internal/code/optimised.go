@@ -9,10 +9,10 @@ import (
 
 // The tables of Optimised blobs. None holds an absolute address.
 const (
-	PointTable    = 0 // of Point, sorted by PC
-	StreamTable   = 1 // of bytes: what points refer to, as unsigned varints
-	FactTable     = 2 // of facts.Fact
-	OSRTable = 3 // see [Blob.OSR]
+	PointTable  = 0 // of Point, sorted by PC
+	StreamTable = 1 // of bytes: what points refer to, as unsigned varints
+	FactTable   = 2 // of facts.Fact
+	OSRTable    = 3 // see [Blob.OSR]
 )
 
 // Point describes an optimised frame where it calls a method or a stub, or may fault.
@@ -202,7 +202,9 @@ type OSR struct {
 }
 
 // Table returns the contents of an OSRTable.
-func (o OSR) Table() []byte { return TableBytes(append([]int32{int32(o.BCI), int32(o.Stack)}, o.Slots...)) }
+func (o OSR) Table() []byte {
+	return TableBytes(append([]int32{int32(o.BCI), int32(o.Stack)}, o.Slots...))
+}
 
 // OSR returns how a blob is entered, if that is from a loop.
 func (b *Blob) OSR() (OSR, bool) {

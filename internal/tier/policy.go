@@ -34,7 +34,9 @@ type trap struct {
 }
 
 // IsWarm reports whether a method's heat is worth telling [Manager.Warmed] of.
-func (o *Options) IsWarm(cells *abi.MethodCells) bool { return !o.Off && (cells.Carries >= hot || o.Eager) }
+func (o *Options) IsWarm(cells *abi.MethodCells) bool {
+	return o.On && !o.Off && (cells.Carries >= hot || o.Eager)
+}
 
 // Warmed considers a method whose baseline code has counted some more: on entry, or at the loop
 // header with the given bci. It returns the code to enter there, if there is any. It asks the

@@ -90,7 +90,8 @@ func (m *Manager) take() (next job, request optimiser.Request, ok bool) {
 			best = i
 		}
 	}
-	next, m.queue = m.queue[best], slices.Delete(m.queue, best, best+1)
+	next = m.queue[best]
+	m.queue = slices.Delete(m.queue, best, best+1)
 	request.Request = parse.Request{Method: next.method.Method, OSR: next.entry, Cautious: next.method.discards >= cautiousAfter}
 	if request.Check = m.config.Check; m.config.RandomExits {
 		request.RandomExits = rand.Uint32() | 1

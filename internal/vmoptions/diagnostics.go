@@ -26,6 +26,20 @@ func (p *parser) parseDiagnostic(text string) error {
 		p.VM.Heap.Stress = count(defaultGCStress)
 	case "verify-heap":
 		p.VM.Heap.Verify = true
+	case "optimise":
+		p.VM.Optimiser.On = true
+	case "eager":
+		p.VM.Optimiser.Eager, p.VM.Optimiser.Check = true, true
+	case "random-exits":
+		p.VM.Optimiser.RandomExits, p.VM.Optimiser.Check = true, true
+	case "check-optimiser":
+		p.VM.Optimiser.Check = true
+	case "log-optimiser":
+		p.VM.Optimiser.Log = true
+	case "dump":
+		p.VM.Optimiser.Dump, ok = value, value != ""
+	case "perf-map":
+		p.VM.Optimiser.PerfMap = true
 	default:
 		return invalid("Unrecognized option: -Xcortado:", text)
 	}

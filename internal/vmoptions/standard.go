@@ -55,7 +55,8 @@ func (p *parser) parse(option string) error {
 		p.VM.SystemAssertions = option[1] == 'e'
 	case "-Xrs":
 		p.NoSignals = true
-	case "-Xint", "-Xmixed", "-Xcomp": // there is only the baseline compiler to choose
+	case "-Xint", "-Xmixed", "-Xcomp":
+		p.VM.Optimiser.Off = option == "-Xint"
 	case "-Xdebug":
 		p.warn("Option -Xdebug was deprecated in JDK 22 and will likely be removed in a future release.")
 	case "-Xbatch", "-Xnoclassgc", "-Xcheck:jni", "-Xshare:auto", "-Xshare:on", "-Xshare:off":

@@ -81,11 +81,23 @@ func (p *Parser) accessField(op classfile.Opcode, index classfile.Index) {
 
 func (p *Parser) fieldAccess(op ir.Op, field *facts.Field, args ...*ir.Value) *ir.Value {
 	v := p.access(op, ir.StorageOf(byte(field.Kind)), ir.Alias(field.Self), int64(field.Offset), args...)
-	// The collector clears a referent behind the program's back.
-	if field.IsVolatile() || op == ir.OpLoad && field.Class().Trusted && field.Name() == "referent" {
+	if field.IsVolatile() || op == ir.OpLoad && changesAtSafepoints(field) {
 		v.Flags = ir.Volatile
 	}
 	return v
+}
+
+// changesAtSafepoints reports whether a plain field must be read afresh after any safepoint: the
+// collector clears referents, and closing a shared arena only waits for accesses that are under way.
+func changesAtSafepoints(field *facts.Field) bool {
+	switch class := field.Class(); {
+	case !class.Trusted:
+	case class.Name() == "java/lang/ref/Reference":
+		return field.Name() == "referent"
+	case class.Name() == "jdk/internal/foreign/MemorySessionImpl":
+		return field.Name() == "state"
+	}
+	return false
 }
 
 func (p *Parser) loadField(base *ir.Value, field *facts.Field) *ir.Value {
