@@ -103,7 +103,8 @@ func (g *Generator) addRow(carry, zEnd, yEnd, size, k, index asm.Reg) {
 
 // multiplyLimbs multiplies the limbs from x up to xEnd by those from there up to yEnd. The
 // product starts at yEnd. It leaves minus the second's size in size, and destroys x and the temps.
-func (g *Generator) multiplyLimbs(x, xEnd, yEnd, size asm.Reg) {
+// If the two are equal, the rows leave out the diagonal and what mirrors them below it.
+func (g *Generator) multiplyLimbs(x, xEnd, yEnd, size asm.Reg, square bool) {
 	zEnd, k, carry, index := g.t[0], g.t[1], g.t[2], g.t[3]
 	g.Binary(asm.Sub, asm.W64, size, xEnd, asm.R(yEnd))
 	g.Move(asm.W64, zEnd, asm.R(yEnd))
@@ -116,11 +117,46 @@ func (g *Generator) multiplyLimbs(x, xEnd, yEnd, size asm.Reg) {
 
 	again = g.here()
 	g.Load(asm.W64, k, asm.At(x, 0))
+	if square {
+		g.add(size, limbSize)
+	}
 	g.addRow(carry, zEnd, yEnd, size, k, index)
 	g.Store(asm.W64, asm.At(zEnd, 0), asm.R(carry))
 	g.add(zEnd, limbSize)
 	g.add(x, limbSize)
 	g.compare(x, asm.Below, asm.R(xEnd), again)
+	if square {
+		g.Binary(asm.Sub, asm.W64, size, xEnd, asm.R(yEnd))
+		g.completeSquare(yEnd, size, x)
+	}
+}
+
+// completeSquare doubles the product that starts at yEnd, and adds the square of each limb before it.
+func (g *Generator) completeSquare(yEnd, size, index asm.Reg) {
+	z, low, high, carry := g.t[0], g.t[1], g.t[2], g.t[3]
+	addPair := func(low, high asm.Reg, toLow, toHigh asm.Operand) {
+		g.BinaryFlags(asm.Add, asm.W64, low, low, toLow)
+		g.BinaryFlags(asm.AddCarry, asm.W64, high, high, toHigh)
+	}
+	g.Move(asm.W64, z, asm.R(yEnd))
+	g.Move(asm.W64, index, asm.R(size))
+	g.Const(carry, 0)
+	again := g.here()
+	g.Load(asm.W64, low, asm.Indexed(yEnd, index, 1, 0))
+	g.MultiplyWide(low, asm.R(low))
+	addPair(g.result, g.scratch, asm.R(carry), asm.Imm(0))
+	g.Const(carry, 0)
+	g.Load(asm.W64, low, asm.At(z, 0))
+	g.Load(asm.W64, high, asm.At(z, limbSize))
+	for _, addend := range [...][2]asm.Reg{{low, high}, {g.result, g.scratch}} {
+		addPair(low, high, asm.R(addend[0]), asm.R(addend[1]))
+		g.BinaryFlags(asm.AddCarry, asm.W32, carry, carry, asm.Imm(0))
+	}
+	g.Store(asm.W64, asm.At(z, 0), asm.R(low))
+	g.Store(asm.W64, asm.At(z, limbSize), asm.R(high))
+	g.add(z, 2*limbSize)
+	g.BinaryFlags(asm.Add, asm.W64, index, index, asm.Imm(limbSize))
+	g.JumpIf(asm.NotZero, again)
 }
 
 // repeatFirst makes a squaring's parameters those of a multiplication, by repeating the first n.
@@ -156,7 +192,7 @@ func (g *Generator) multiplyDigits(square bool) {
 	g.convertDigits(limbs, y, yDigits, true)
 	g.Move(asm.W64, yEnd, asm.R(limbs))
 	g.Move(asm.W64, x, asm.R(start))
-	g.multiplyLimbs(x, xEnd, yEnd, y)
+	g.multiplyLimbs(x, xEnd, yEnd, y, square)
 	g.Load(asm.W64, digits, g.note(0))
 	g.returnDigits(z, yEnd, digits)
 }
@@ -188,7 +224,7 @@ func (g *Generator) montgomery(square bool) {
 	}
 	size, low := digits, b
 	g.Move(asm.W64, inverse, asm.R(n))
-	g.multiplyLimbs(inverse, a, b, size)
+	g.multiplyLimbs(inverse, a, b, size, square)
 
 	// Each row adds the multiple of n that clears the lowest limb left.
 	zEnd, k, carry, index, over, rows := g.t[0], g.t[1], g.t[2], g.t[3], a, product

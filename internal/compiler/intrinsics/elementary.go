@@ -1,8 +1,6 @@
 package intrinsics
 
 import (
-	"math"
-
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/region"
 )
@@ -22,6 +20,10 @@ func elementaryRoutine(name string) builder {
 		return (*Generator).log10
 	case "pow":
 		return (*Generator).pow
+	case "cbrt":
+		return (*Generator).cbrt
+	case "tanh":
+		return (*Generator).tanh
 	case "sin":
 		return func(g *Generator) { g.sinOrCos(0) }
 	case "cos":
@@ -111,149 +113,31 @@ func (g *Generator) unlessWithin(x asm.Reg, limit float64, target asm.Label) {
 	g.JumpIf(g.CompareFloat(asm.GreaterEqual, true, asm.W64, g.spare(), g.constant(limit)), target)
 }
 
-func (g *Generator) exp() {
-	g.set(g.v[0], asm.R(g.p[0]))
-	g.exponential(g.v[0], asm.NoReg)
-	g.Return()
-}
-
-// exponential leaves in Result e to the power of a pair, whose low part may be NoReg. With
-// x = k ln2/128 + r, that is 2^(k/128) (1 + r + r^2/2 + ...).
-func (g *Generator) exponential(x, tail asm.Reg) {
-	const normalResults = 707
-	var table []float64 // 2^(j/128), and its relative error
-	step := preciseExp(precise{ln2Hi, ln2Lo}.over(tableRows))
-	for j, power := 0, (precise{hi: 1}); j < tableRows; j, power = j+1, power.times(step) {
-		table = append(table, power.hi, power.lo/power.hi)
-	}
-
-	k, r, square, series, n, row := g.v[2], g.v[3], g.v[4], g.v[5], g.t[0], g.t[1]
-	g.unlessWithin(x, normalResults, g.decline())
-	g.nearestMultiple(k, n, x, tableRows/math.Ln2)
-	g.mulAdd(r, k, g.constant(-ln2Hi/tableRows), x)
-	g.mulAdd(r, k, g.constant(-ln2Lo/tableRows), r)
-	if tail != asm.NoReg {
-		g.sum(r, r, tail)
-	}
-	g.row(row, n, table, 2)
-	g.product(square, r, r)
-	g.polynomial(series, r, 1./2, 1./6, 1./24, 1./120, 1./720)
-	g.set(k, column(row, 1))
-	g.mulAdd(series, series, asm.R(square), k)
-	g.sum(series, series, r)
-	g.set(k, column(row, 0))
-	g.mulAdd(k, k, asm.R(series), k)
-
-	g.Binary(asm.Shr, asm.W64, n, n, asm.Imm(tableBits))
-	g.Binary(asm.Shl, asm.W64, n, n, asm.Imm(mantissaBits))
-	g.Move(asm.W64, g.result, asm.R(k))
-	g.Binary(asm.Add, asm.W64, g.result, g.result, asm.R(n))
-}
-
-// logarithm leaves the logarithm of the double in a general register as a pair in the first
-// two vector registers. With x = 2^k z, and c a short approximation of 1/z, that is
-// k ln2 - log c + log(1 + r), where r = zc - 1 is exact.
-func (g *Generator) logarithm(bits asm.Reg) {
-	const (
-		// z runs from just over sqrt(1/2) to twice that, and one is in the middle of a row.
-		rowBits = mantissaBits - tableBits
-		lowestZ = 0x3FF<<mantissaBits - 75<<rowBits - 1<<(rowBits-1)
-		// On this grid, k ln2 - log c needs no rounding.
-		grid     = 0x1p-42
-		ln2Short = 0x1.62e42fefa38p-1
-	)
-	var table []float64 // c, and -log c as a pair
-	for i := range uint64(tableRows) {
-		z, scale := math.Float64frombits(lowestZ+i<<rowBits+1<<(rowBits-1)), float64(tableRows)
-		if z > 1 {
-			scale *= 2
-		}
-		c := math.Round(scale/z) / scale
-		log := preciseLog(c).negated()
-		short := math.Round(log.hi/grid) * grid
-		table = append(table, c, short, log.hi-short+log.lo)
-	}
-
-	hi, lo, k, r, square, term, series := g.v[0], g.v[1], g.v[2], g.v[3], g.v[4], g.v[5], g.v[6]
-	n, row := g.t[0], g.t[1]
-	g.Binary(asm.Shr, asm.W64, n, bits, asm.Imm(mantissaBits))
-	g.add(n, -1)
-	g.compare(n, asm.AboveEqual, asm.Imm(0x7FE), g.decline()) // not positive and normal
-	g.Const(n, lowestZ)
-	g.Binary(asm.Sub, asm.W64, n, bits, asm.R(n))
-	g.Binary(asm.Shr, asm.W64, row, n, asm.Imm(rowBits))
-	g.row(row, row, table, 3)
-	g.Binary(asm.Sar, asm.W64, n, n, asm.Imm(mantissaBits))
-	g.IntToFloat(asm.W64, asm.W32, k, n)
-	g.Binary(asm.Shl, asm.W64, n, n, asm.Imm(mantissaBits))
-	g.Binary(asm.Sub, asm.W64, n, bits, asm.R(n))
-	g.set(term, asm.R(n))
-	g.set(r, g.constant(-1))
-	g.mulAdd(r, term, column(row, 0), r)
-
-	g.set(hi, column(row, 1))
-	g.mulAdd(hi, k, g.constant(ln2Short), hi)
-	g.set(lo, column(row, 2))
-	g.mulAdd(lo, k, g.constant(math.Ln2-ln2Short), lo)
-	g.Float(asm.Mul, asm.W64, k, r, g.constant(-0.5))
-	g.exactProduct(square, term, r, asm.R(k))
-	g.sum(lo, lo, term)
-	// The terms from r^3 on, divided by -r^3/2.
-	g.polynomial(series, r, -2./3, 2./4, -2./5, 2./6, -2./7, 2./8, -2./9, 2./10)
-	g.product(term, square, r)
-	for _, part := range [...]asm.Reg{r, square} {
-		g.absorb(hi, part)
-		g.sum(lo, lo, part)
-	}
-	g.mulAdd(lo, series, asm.R(term), lo)
-}
-
-func (g *Generator) returnSum(hi, lo asm.Reg) {
-	g.sum(hi, hi, lo)
-	g.returnFloat(asm.W64, hi)
-}
-
-func (g *Generator) log() {
-	g.logarithm(g.p[0])
-	g.returnSum(g.v[0], g.v[1])
-}
-
-// scaledLogarithm returns the pair that is a multiple of a logarithm.
-func (g *Generator) scaledLogarithm(bits asm.Reg, factor asm.Operand) (hi, lo asm.Reg) {
-	hi, lo = g.v[7], g.v[8]
-	g.logarithm(bits)
-	g.absorb(g.v[0], g.v[1])
-	g.exactProduct(hi, lo, g.v[0], factor)
-	g.mulAdd(lo, g.v[1], factor, lo)
-	return hi, lo
-}
-
-func (g *Generator) log10() {
-	hi, lo := g.scaledLogarithm(g.p[0], g.constant(log10EHi))
-	g.mulAdd(lo, g.v[0], g.constant(log10ELo), lo)
-	g.returnSum(hi, lo)
-}
-
-func (g *Generator) pow() {
-	y, magnitude, sign := g.v[9], g.t[2], g.t[3]
-	notSquare, positive := g.NewNearLabel(), g.NewNearLabel()
-	g.set(y, asm.R(g.p[1]))
-	g.compare(g.p[1], asm.NotEqual, g.constant(2), notSquare)
-	g.set(y, asm.R(g.p[0]))
-	g.product(y, y, y)
-	g.returnFloat(asm.W64, y)
-
-	g.Bind(notSquare)
-	g.Const(sign, 0)
-	g.compare(g.p[0], asm.GreaterEqual, asm.Imm(0), positive)
-	g.FloatToInt(asm.W32, asm.W64, sign, y)
-	g.IntToFloat(asm.W64, asm.W32, g.v[0], sign)
-	g.JumpIf(g.CompareFloat(asm.NotEqual, true, asm.W64, g.v[0], asm.R(y)), g.decline())
-	g.Binary(asm.Shl, asm.W64, sign, sign, asm.Imm(63))
-	g.Bind(positive)
+// splitSign puts the first parameter's magnitude and sign bit in two general registers.
+func (g *Generator) splitSign() (magnitude, sign asm.Reg) {
+	magnitude, sign = g.t[2], g.t[3]
 	g.Binary(asm.Shl, asm.W64, magnitude, g.p[0], asm.Imm(1))
 	g.Binary(asm.Shr, asm.W64, magnitude, magnitude, asm.Imm(1))
-	g.exponential(g.scaledLogarithm(magnitude, asm.R(y)))
+	g.Binary(asm.Xor, asm.W64, sign, magnitude, asm.R(g.p[0]))
+	return magnitude, sign
+}
+
+func (g *Generator) returnSigned(sign asm.Reg) {
 	g.Binary(asm.Or, asm.W64, g.result, g.result, asm.R(sign))
 	g.Return()
+}
+
+// divide leaves the quotient of two pairs in Result: that of the high parts, corrected by what remains.
+func (g *Generator) divide(top, topLo, bottom, bottomLo asm.Reg) {
+	quotient, negated, rest := g.v[0], g.v[1], g.v[2]
+	g.absorb(top, topLo)
+	g.absorb(bottom, bottomLo)
+	g.Float(asm.Div, asm.W64, quotient, top, asm.R(bottom))
+	g.FloatUnary(asm.Neg, asm.W64, negated, quotient)
+	g.mulAdd(rest, negated, asm.R(bottom), top)
+	g.sum(rest, rest, topLo)
+	g.mulAdd(rest, negated, asm.R(bottomLo), rest)
+	g.Float(asm.Div, asm.W64, rest, rest, asm.R(bottom))
+	g.sum(quotient, quotient, rest)
+	g.Move(asm.W64, g.result, asm.R(quotient))
 }

@@ -89,6 +89,22 @@ func TestExponentials(t *testing.T) {
 	})
 }
 
+func TestRootAndHyperbola(t *testing.T) {
+	repeat(t, "java/lang/Math.cbrt(D)D", 500, func(r *routine) {
+		x, n := r.positive(), float64(r.IntN(2000)-1000|1)
+		r.expectRounded(bigExp(bigOf(0).Quo(bigLog(x), bigOf(3))), x)
+		r.expect(math.Float64bits(n), math.Float64bits(n*n*n))
+		r.expectDeclined(0)
+	})
+	repeat(t, "java/lang/Math.tanh(D)D", 2000, func(r *routine) {
+		x := r.within([...]float64{0.01, 1, 17}[r.IntN(3)])
+		cosh, sinh := bigSeries(bigOf(x), 1)
+		r.expectRounded(sinh.Quo(sinh, cosh), x)
+		r.expect(1<<63, 1<<63)
+		r.expectDeclined(30)
+	})
+}
+
 func TestLogarithms(t *testing.T) {
 	repeat(t, "java/lang/Math.log(D)D", 1000, func(r *routine) {
 		x := r.positive()

@@ -92,20 +92,30 @@ func (g *Generator) indexOf(lane, soughtLane asm.Lane, wholeArrays bool) {
 	g.Load(soughtLane.Width(), g.scratch, element(sought, count, soughtLane.Width()).Plus(-soughtLane.Width().Bytes()))
 	g.Broadcast(lane, w, last, asm.R(g.scratch))
 
+	candidates, candidate := g.t[2], g.t[3]
+	g.add(index, -g.lanesOf(lane))
 	again := g.here()
+	g.add(index, g.lanesOf(lane))
 	g.compare(index, asm.GreaterEqual, asm.R(end), none)
-	g.scan(lane, index, end, false, none, func() asm.Reg {
-		g.Vector(asm.LanesEqual, lane, w, g.v[0], first, asm.M(element(text, index, lane.Width())))
-		g.Vector(asm.LanesEqual, lane, w, g.v[1], last, asm.M(element(lasts, index, lane.Width())))
-		g.Vector(asm.And, lane, w, g.v[0], g.v[0], asm.R(g.v[1]))
-		return g.v[0]
-	})
-	g.LoadAddress(asm.W64, place, element(text, index, lane.Width()))
+	g.Vector(asm.LanesEqual, lane, w, g.v[0], first, asm.M(element(text, index, lane.Width())))
+	g.Vector(asm.LanesEqual, lane, w, g.v[1], last, asm.M(element(lasts, index, lane.Width())))
+	g.Vector(asm.And, lane, w, g.v[0], g.v[0], asm.R(g.v[1]))
+	g.ByteSigns(w, candidates, g.v[0])
+	g.BinaryFlags(asm.And, asm.W32, candidates, candidates, asm.Imm([...]int32{-1, 0x55555555}[lane])) // a bit for each lane
+	g.JumpIf(asm.Zero, again)
+
+	next := g.here()
+	g.firstLane(lane, candidate, candidates)
+	g.Binary(asm.Add, asm.W64, candidate, candidate, asm.R(index))
+	g.compare(candidate, asm.GreaterEqual, asm.R(end), none)
+	g.LoadAddress(asm.W64, place, element(text, candidate, lane.Width()))
 	g.mismatch(place, lane, sought, soughtLane, count, found)
-	g.add(index, 1)
+	g.Binary(asm.Add, asm.W32, g.scratch, candidates, asm.Imm(-1))
+	g.BinaryFlags(asm.And, asm.W32, candidates, candidates, asm.R(g.scratch))
+	g.JumpIf(asm.NotZero, next)
 	g.Jump(again)
 	g.Bind(found)
-	g.finish(asm.R(index))
+	g.finish(asm.R(candidate))
 	g.Bind(none)
 	g.finish(asm.Imm(-1))
 }

@@ -87,19 +87,10 @@ func (g *Generator) sinOrCos(rows int32) {
 	g.returnSum(g.v[7], g.v[8])
 }
 
-// tan divides the high parts, and then corrects the quotient by what remains.
 func (g *Generator) tan() {
 	a, sin, sinLo, cos, cosLo := g.reduceAngle(true), g.v[7], g.v[8], g.v[9], g.v[10]
 	g.sine(sin, sinLo, a, 0)
 	g.sine(cos, cosLo, a, quarterTurn)
-	g.absorb(sin, sinLo)
-	g.absorb(cos, cosLo)
-	quotient, negated, rest := g.v[0], g.v[1], g.v[2]
-	g.Float(asm.Div, asm.W64, quotient, sin, asm.R(cos))
-	g.FloatUnary(asm.Neg, asm.W64, negated, quotient)
-	g.mulAdd(rest, negated, asm.R(cos), sin)
-	g.sum(rest, rest, sinLo)
-	g.mulAdd(rest, negated, asm.R(cosLo), rest)
-	g.Float(asm.Div, asm.W64, rest, rest, asm.R(cos))
-	g.returnSum(quotient, rest)
+	g.divide(sin, sinLo, cos, cosLo)
+	g.Return()
 }
