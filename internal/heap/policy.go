@@ -57,7 +57,7 @@ func newPolicy(cfg Config, now time.Time) policy {
 	if !p.fixedEden {
 		p.eden = min(firstEden, p.edenBound())
 	}
-	p.oldLimit = max(p.initial, p.max/32, smallestOldGrowth)
+	p.oldLimit = max(p.initial, p.max/64, smallestOldGrowth)
 	return p
 }
 
@@ -88,6 +88,10 @@ type youngOutcome struct {
 
 func (p *policy) afterYoung(o youngOutcome) {
 	p.chooseTenuringAge(o)
+	if o.copied[0] > o.allocated/4*3 && !p.premature {
+		// The program is building something, so a full collection would find little.
+		p.oldLimit = max(p.oldLimit, min(p.oldLimit+2*o.copied[0], p.max/16))
+	}
 	if p.fixedEden {
 		return
 	}
