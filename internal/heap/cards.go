@@ -73,6 +73,7 @@ func (c *copier) gatherCards(kind task, s span) (rest span) {
 		}
 	}
 	c.credit -= (n + 1) * cardCost
+	c.scanned += uint64(n) * abi.CardSize
 	c.fetchCards(dirty[:n])
 	for _, start := range dirty[:n] {
 		if card := (span{start, start + abi.CardSize}).within(s); kind == taskDirtySlots {

@@ -47,6 +47,7 @@ func (h *Heap) Collect(request Request) Result {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	start := time.Now()
+	h.prefaulter.cancel()
 	h.client.RetireBuffers()
 	h.samplePools()
 	h.snapshot.noteChanges(h.memory)
@@ -57,6 +58,7 @@ func (h *Heap) Collect(request Request) Result {
 	asked := request.Full || request.ClearSoft
 	result.Full = asked || h.policy.wantsFull(h.tenured()) ||
 		h.config.Stress > 0 && h.totals.pauses%stressFullInterval == 0
+	oldTop := h.oldTop
 	if !result.Full {
 		h.runYoung()
 		result.Full = h.free() < request.Need+h.policy.leastFree()
@@ -75,6 +77,9 @@ func (h *Heap) Collect(request Request) Result {
 
 	h.reopenEden(request.Need)
 	h.releaseUnused(asked)
+	if !result.Full && h.config.Workers > 1 {
+		h.prefault(h.oldTop - oldTop)
+	}
 	h.mustVerify("after")
 	h.sampleAfterCollection(result.Full)
 	end := time.Now()
@@ -86,9 +91,9 @@ func (h *Heap) Collect(request Request) Result {
 
 func (h *Heap) runYoung() {
 	start, allocated := time.Now(), h.edenUsed().size()+h.large.recent
-	copied := h.collectYoung()
+	copied, scanned := h.collectYoung()
 	pause := h.totals.young.record(start)
-	h.policy.afterYoung(youngOutcome{start: start, pause: pause, allocated: allocated, copied: copied, tenured: h.tenured()})
+	h.policy.afterYoung(youngOutcome{start: start, pause: pause, allocated: allocated, copied: copied, scanned: scanned, tenured: h.tenured()})
 	if h.config.Stress > 0 {
 		h.policy.tenuringAge = h.totals.pauses % 4
 	}

@@ -14,6 +14,9 @@ const (
 	copyStep     = 32
 	smallestBulk = 256 // objects from this size are left to memmove
 
+	// rootCost is the bytes of a card that take as long to scan as a root takes to find.
+	rootCost = 64
+
 	// slotsAtOnce is the bytes of an array that are examined together.
 	slotsAtOnce = 2 * abi.CardSize
 )
@@ -31,6 +34,7 @@ type copier struct {
 	buffers     [2]copyBuffer
 	collection  *youngCollection
 	copied      ageTable
+	scanned     uint64
 }
 
 func newCopier(y *youngCollection) *copier {
@@ -51,6 +55,7 @@ func newCopier(y *youngCollection) *copier {
 func forwardee(header uint64) Ref { return Ref(header >> 32) }
 
 func (c *copier) visitRoot(slot *Ref) {
+	c.scanned += rootCost
 	if ref := *slot; c.condemned.contains(ref.Distance()) {
 		*slot = c.relocate(ref.Distance())
 	} else if ref >= c.floor {

@@ -67,6 +67,7 @@ type Heap struct {
 	policy      policy
 	totals      totals
 	resident    resident
+	prefaulter  prefaulter
 	checksAlone int // see crew; tests lower it
 
 	references ReferenceLayout
@@ -121,8 +122,12 @@ func (h *Heap) reserveTables() (err error) {
 	return nil
 }
 
-// Close frees the collector's tables. The objects go with the space.
-func (h *Heap) Close() error { return h.tables.Close() }
+// Close frees the collector's tables. The objects go with the space, which is closed after it.
+func (h *Heap) Close() error {
+	h.prefaulter.cancel()
+	h.prefaulter.running.Wait()
+	return h.tables.Close()
+}
 
 // Max returns the most bytes that objects may take, not counting the snapshot.
 func (h *Heap) Max() uint64 { return h.config.Max }

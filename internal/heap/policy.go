@@ -6,9 +6,15 @@ import "time"
 const (
 	firstEden    = 8 * mb
 	smallestEden = 4 * mb
-	// Eden grows freely up to cheapEden. Past that, it grows only on evidence that objects
-	// die if they are given longer, and in proportion to the old generation.
-	cheapEden = 32 * mb
+	// Eden grows freely up to cheapEden, and then on trial, in proportion to the old
+	// generation. It goes back unless the work for each byte allocated falls to usefulGrowth
+	// of what it was, or the last full collection showed that promoted objects die.
+	cheapEden      = 32 * mb
+	usefulGrowth   = 0.8
+	restAfterTrial = 32 // collections
+
+	leastWork = 256 * kb // stands for stopping and starting the world
+	mostWork  = 64 * mb  // of a collection after which eden may still grow; this bounds pauses
 
 	growShare    = 0.03  // of time in young collections, above which eden doubles
 	shrinkShare  = 0.004 // below which it halves
@@ -39,6 +45,8 @@ type policy struct {
 	resumed   time.Time // when the last collection ended
 	lastFree  uint64    // and what it left
 	calm      int
+	trial     edenTrial
+	rest      int    // collections until the next trial
 	aged      uint64 // bytes that the last collection copied to a survivor space from eden
 	hasty     int    // collections left that promote at once
 	premature bool   // most of what was promoted before the last full collection had died
@@ -46,6 +54,12 @@ type policy struct {
 	lastFull  time.Time
 	lastLive  uint64
 	thrashing int
+}
+
+// edenTrial has eden's size, and the work for each byte allocated, before it last grew.
+type edenTrial struct {
+	eden uint64
+	cost float64
 }
 
 func newPolicy(cfg Config, now time.Time) policy {
@@ -84,6 +98,7 @@ type youngOutcome struct {
 	pause              time.Duration
 	allocated, tenured uint64
 	copied             ageTable
+	scanned            uint64
 }
 
 func (p *policy) afterYoung(o youngOutcome) {
@@ -92,24 +107,46 @@ func (p *policy) afterYoung(o youngOutcome) {
 		// The program is building something, so a full collection would find little.
 		p.oldLimit = max(p.oldLimit, min(p.oldLimit+2*o.copied[0], p.max/16))
 	}
-	if p.fixedEden {
-		return
+	if !p.fixedEden {
+		p.resizeEden(o)
 	}
-	switch share := shareOfTime(o.pause, o.start.Sub(p.resumed)); {
-	case share > growShare && o.allocated >= p.eden/2:
+}
+
+// work estimates the cost of a collection in bytes copied. Unlike its pause, that does not
+// depend on what else the machine is doing.
+func (o *youngOutcome) work() uint64 {
+	work := leastWork + o.scanned/2
+	for _, bytes := range o.copied {
+		work += bytes
+	}
+	return work
+}
+
+func (p *policy) resizeEden(o youngOutcome) {
+	share := shareOfTime(o.pause, o.start.Sub(p.resumed))
+	if share >= shrinkShare {
 		p.calm = 0
-		ceiling := uint64(cheapEden)
-		if p.premature || o.copied[0] < o.allocated/4 {
-			ceiling = max(4*cheapEden, o.tenured)
-		}
-		p.eden = max(p.eden, min(2*p.eden, ceiling&^(granuleSize-1), p.edenBound()))
-	case share < shrinkShare:
-		if p.calm++; p.calm >= calmToShrink {
-			p.calm = 0
-			p.eden = min(p.eden, max(p.eden/2&^(granuleSize-1), smallestEden))
-		}
-	default:
+	} else if p.calm++; p.calm >= calmToShrink {
 		p.calm = 0
+		p.eden = min(p.eden, max(p.eden/2&^(granuleSize-1), smallestEden))
+	}
+	if o.allocated < p.eden/2 {
+		return // it was not eden that filled, so this says nothing of its size
+	}
+	cost, trial := float64(o.work())/float64(o.allocated), p.trial
+	p.trial = edenTrial{}
+	switch {
+	case trial.eden != 0 && cost > trial.cost*usefulGrowth && (!p.premature || o.work() > mostWork):
+		p.eden, p.rest = min(p.eden, trial.eden), restAfterTrial
+	case share <= growShare:
+	case p.eden < cheapEden:
+		p.eden = min(2*p.eden, cheapEden, p.edenBound())
+	case p.rest > 0:
+		p.rest--
+	case (p.premature || o.copied[0] < o.allocated/2) && o.work() <= mostWork:
+		if grown := min(2*p.eden, max(4*cheapEden, o.tenured&^(granuleSize-1)), p.edenBound()); grown >= p.eden/2*3 {
+			p.trial, p.eden = edenTrial{p.eden, cost}, grown
+		}
 	}
 }
 

@@ -29,7 +29,8 @@ type ageTable [oldestAge + 1]uint64
 
 const oldestAge = abi.HeaderAgeMask >> abi.HeaderAgeShift
 
-func (h *Heap) collectYoung() (copied ageTable) {
+// collectYoung returns what it copied, and the bytes of dirty cards and roots that it scanned.
+func (h *Heap) collectYoung() (copied ageTable, scanned uint64) {
 	y := &youngCollection{Heap: h, references: h.newReferenceProcessor(false), oldEnd: h.oldTop}
 	from, to := h.survivor[0], h.survivor[1]
 	if h.survivors.start == to.start {
@@ -52,13 +53,14 @@ func (h *Heap) collectYoung() (copied ageTable) {
 	for _, c := range y.copiers {
 		y.retire(&c.buffers[toSurvivor])
 		y.retire(&c.buffers[toOld])
+		scanned += c.scanned
 		for age, bytes := range c.copied {
 			copied[age] += bytes
 		}
 	}
 	h.sweepLarge(false)
 	h.emptyYoung(y.toSpace)
-	return copied
+	return copied, scanned
 }
 
 // pushCards gives the leader a task for each area that may hold young references.
