@@ -42,14 +42,15 @@ type policy struct {
 	tenuringAge uint64 // objects of this age or more are promoted
 	oldLimit    uint64 // the tenured bytes at which the next collection is full
 
-	resumed   time.Time // when the last collection ended
-	lastFree  uint64    // and what it left
-	calm      int
-	trial     edenTrial
-	rest      int    // collections until the next trial
-	aged      uint64 // bytes that the last collection copied to a survivor space from eden
-	hasty     int    // collections left that promote at once
-	premature bool   // most of what was promoted before the last full collection had died
+	resumed    time.Time // when the last collection ended
+	lastFree   uint64    // and what it left
+	calm       int
+	costlyWork uint64 // of collections over growShare, since eden last grew
+	trial      edenTrial
+	rest       int    // collections until the next trial
+	aged       uint64 // bytes that the last collection copied to a survivor space from eden
+	hasty      int    // collections left that promote at once
+	premature  bool   // most of what was promoted before the last full collection had died
 
 	lastFull  time.Time
 	lastLive  uint64
@@ -135,17 +136,21 @@ func (p *policy) resizeEden(o youngOutcome) {
 	}
 	cost, trial := float64(o.work())/float64(o.allocated), p.trial
 	p.trial = edenTrial{}
+	if share > growShare {
+		p.costlyWork += o.work()
+	}
 	switch {
 	case trial.eden != 0 && cost > trial.cost*usefulGrowth && (!p.premature || o.work() > mostWork):
 		p.eden, p.rest = min(p.eden, trial.eden), restAfterTrial
-	case share <= growShare:
+	case share <= growShare || p.costlyWork < p.eden/4*3:
+		// New pages cost nearly as much as copying, so a short run is better off without them.
 	case p.eden < cheapEden:
-		p.eden = min(2*p.eden, cheapEden, p.edenBound())
+		p.eden, p.costlyWork = min(2*p.eden, cheapEden, p.edenBound()), 0
 	case p.rest > 0:
 		p.rest--
 	case (p.premature || o.copied[0] < o.allocated/2) && o.work() <= mostWork:
 		if grown := min(2*p.eden, max(4*cheapEden, o.tenured&^(granuleSize-1)), p.edenBound()); grown >= p.eden/2*3 {
-			p.trial, p.eden = edenTrial{p.eden, cost}, grown
+			p.trial, p.eden, p.costlyWork = edenTrial{p.eden, cost}, grown, 0
 		}
 	}
 }
