@@ -5,18 +5,18 @@ type Trap uint8
 
 // The speculations.
 const (
-	TrapUnreached  Trap = iota // a branch is never taken
-	TrapUnlinked               // an instruction that is not yet linked never runs
-	TrapNull                   // a reference is not null
-	TrapBounds                 // an index or a length is in range
-	TrapDivide                 // a divisor is not zero
-	TrapCast                   // a cast or an array store succeeds
-	TrapClass                  // an object has a class that the profile saw
-	TrapSeenNull               // a cast or a type test never meets null
-	TrapHandler                // an exception handler is never entered
-	TrapIntrinsic              // a library method is given its usual arguments
-	TrapLoop                   // a loop's checks may be made before it
-	TrapRandom                 // none: the stress mode left
+	TrapUnreached Trap = iota // a branch is never taken
+	TrapUnlinked              // an instruction that is not yet linked never runs
+	TrapNull                  // a reference is not null
+	TrapBounds                // an index or a length is in range
+	TrapDivide                // a divisor is not zero
+	TrapCast                  // a cast or an array store succeeds
+	TrapClass                 // an object has a class that the profile saw
+	TrapSeenNull              // a cast or a type test never meets null
+	TrapHandler               // an exception handler is never entered
+	TrapIntrinsic             // a library method is given its usual arguments
+	TrapLoop                  // a loop's checks may be made before it
+	TrapRandom                // none: the stress mode left
 	TrapCount
 )
 
@@ -33,7 +33,7 @@ type Resume uint8
 // The ways to go on.
 const (
 	ResumeBefore    Resume = iota // runs the instruction
-	ResumeAtEntry // runs the first instruction, whose handlers do not cover the site
+	ResumeAtEntry                 // runs the first instruction, whose handlers do not cover the site
 	ResumeAfterCall               // takes the result of the instruction's call
 	ResumeThrowing                // throws, from the instruction, what is on its stack or being thrown
 	ResumeNever                   // has released its locks and is on its way out

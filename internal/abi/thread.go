@@ -7,7 +7,11 @@ import "unsafe"
 type AllocationBuffer struct {
 	Top, End uint64
 	Refill   uint64 // the heap's own: how much it last gave this thread
+	Claimed  uint64 // all that the thread has allocated, and what is left between Top and End
 }
+
+// Allocated returns how many bytes the buffer's thread has ever allocated.
+func (b *AllocationBuffer) Allocated() uint64 { return b.Claimed - (b.End - b.Top) }
 
 // Lock is an entry of a thread's lock stack, which has one for each monitor entry
 // that is not yet exited. Only the exit of a non-recursive entry clears HeaderLocked.

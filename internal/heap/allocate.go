@@ -29,13 +29,17 @@ func (h *Heap) Allocate(buf *abi.AllocationBuffer, class abi.Offset, size uint64
 		buf.Top = at + size
 	} else if at = h.allocateOutside(buf, class, size); at == 0 {
 		return 0
+	} else {
+		buf.Claimed += size
 	}
 	*h.word(at) = uint64(class)
 	return abi.RefAt(at)
 }
 
 // Retire empties a buffer. What was left of it is zeros, which walks pass over.
-func Retire(buf *abi.AllocationBuffer) { *buf = abi.AllocationBuffer{Refill: buf.Refill / 4} }
+func Retire(buf *abi.AllocationBuffer) {
+	*buf = abi.AllocationBuffer{Refill: buf.Refill / 4, Claimed: buf.Allocated()}
+}
 
 func (h *Heap) allocateOutside(buf *abi.AllocationBuffer, class abi.Offset, size uint64) uint64 {
 	refill := min(max(2*buf.Refill, smallestBuffer), largestBuffer)
@@ -53,7 +57,7 @@ func (h *Heap) allocateOutside(buf *abi.AllocationBuffer, class abi.Offset, size
 	}
 	claimed := h.claimEden(size, size+refill)
 	if claimed.start != 0 {
-		*buf = abi.AllocationBuffer{Top: claimed.start + size, End: claimed.end, Refill: refill}
+		*buf = abi.AllocationBuffer{Top: claimed.start + size, End: claimed.end, Refill: refill, Claimed: buf.Allocated() + claimed.size() - size}
 	}
 	return claimed.start
 }

@@ -60,11 +60,15 @@ func (h *Heap) Stats() Stats {
 	}
 }
 
-// ResetPeaks makes each pool's present usage its peak.
-func (h *Heap) ResetPeaks() {
+// ResetPeaks makes the present usage of each chosen pool its peak.
+func (h *Heap) ResetPeaks(eden, survivor, old bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.totals.eden.Peak, h.totals.survivor.Peak, h.totals.old.Peak = Usage{}, Usage{}, Usage{}
+	for pool, chosen := range map[*Pool]bool{&h.totals.eden: eden, &h.totals.survivor: survivor, &h.totals.old: old} {
+		if chosen {
+			pool.Peak = Usage{}
+		}
+	}
 }
 
 // usage sums the pools as they were last sampled.

@@ -10,6 +10,7 @@ import (
 	"github.com/cortadovm/cortado/internal/natives/invoke"
 	"github.com/cortadovm/cortado/internal/natives/io"
 	"github.com/cortadovm/cortado/internal/natives/lang"
+	"github.com/cortadovm/cortado/internal/natives/management"
 	"github.com/cortadovm/cortado/internal/natives/misc"
 	"github.com/cortadovm/cortado/internal/natives/net"
 	"github.com/cortadovm/cortado/internal/natives/process"
@@ -27,6 +28,7 @@ var areas = [...]struct {
 	{lang.Lookup, lang.Declarations},
 	{misc.Lookup, misc.Declarations},
 	{io.Lookup, io.Declarations},
+	{management.Lookup, management.Declarations},
 	{reflect.Lookup, reflect.Declarations},
 	{invoke.Lookup, invoke.Declarations},
 	{signals.Lookup, signals.Declarations},

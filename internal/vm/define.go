@@ -144,7 +144,7 @@ func (t *Thread) resolveSupertypes(file *classfile.File, source *ClassSource) (d
 // hasInjectedField names the library classes in whose instances the VM keeps an int.
 func hasInjectedField(name string) bool {
 	switch name {
-	case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/invoke/MemberName":
+	case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/invoke/MemberName", "java/lang/invoke/ResolvedMethodName":
 		return true
 	}
 	return false

@@ -77,8 +77,18 @@ func (t *Thread) machineFrames(yield func(machineFrame) bool) {
 
 // Frames yields the thread's frames, innermost first, with hidden ones. Another thread
 // may call it with the world stopped.
-func (t *Thread) Frames(yield func(Frame) bool) {
+func (t *Thread) Frames(yield func(Frame) bool) { t.FramesFrom(t.NativeDepth(), yield) }
+
+// NativeDepth returns how many calls from Go into Java the thread is in.
+func (t *Thread) NativeDepth() int { return len(t.exits) }
+
+// FramesFrom is Frames as it was when a native that is still running was at a NativeDepth.
+func (t *Thread) FramesFrom(depth int, yield func(Frame) bool) {
+	newer := len(t.exits) - depth
 	for exit := range t.eachExit {
+		if newer--; newer >= 0 {
+			continue
+		}
 		if exit.native != nil && !yield(Frame{exit.native, NativeBCI}) {
 			return
 		}

@@ -63,8 +63,9 @@ func without(queue []*Thread, i int) []*Thread {
 	return queue[1:]
 }
 
-// heldLocks returns the entries of the lock stack, oldest first.
-func (t *Thread) heldLocks() []abi.Lock {
+// LockStack returns an entry for each monitor entry not yet exited, oldest first. Another
+// thread may call it with the world stopped.
+func (t *Thread) LockStack() []abi.Lock {
 	return t.locks[1 : (t.block.LockTop-region.AddressOf(&t.locks[0]))/uintptr(abi.LockSize)]
 }
 
@@ -75,7 +76,7 @@ func (t *Thread) setLockDepth(depth int) { t.block.LockTop = region.AddressOf(&t
 func (t *Thread) growLockStack() {
 	var held []abi.Lock
 	if t.locks != nil {
-		held = t.heldLocks()
+		held = t.LockStack()
 	}
 	t.locks = make([]abi.Lock, max(16, 2*len(t.locks)))
 	t.setLockDepth(copy(t.locks[1:], held))
@@ -86,13 +87,13 @@ func (t *Thread) pushLock(lock abi.Lock) {
 	if t.block.LockTop == t.block.LockLimit {
 		t.growLockStack()
 	}
-	depth := len(t.heldLocks())
+	depth := len(t.LockStack())
 	t.locks[1+depth] = lock
 	t.setLockDepth(depth + 1)
 }
 
 func (t *Thread) newestLockOn(object heap.Ref) int {
-	for i, lock := range slices.Backward(t.heldLocks()) {
+	for i, lock := range slices.Backward(t.LockStack()) {
 		if lock.Object == object {
 			return i
 		}
@@ -109,7 +110,7 @@ func (t *Thread) HoldsLock(object heap.Ref) bool {
 // LockedObjects returns the objects whose monitors the thread owns, oldest first.
 // Another thread may call it with the world stopped.
 func (t *Thread) LockedObjects() (objects []heap.Ref) {
-	for _, lock := range t.heldLocks() {
+	for _, lock := range t.LockStack() {
 		if lock.Recursive == 0 && lock.Object != t.monitor {
 			objects = append(objects, lock.Object)
 		}
@@ -149,9 +150,8 @@ func (t *Thread) acquireMonitor() error {
 	woken := false
 	for {
 		if t.queued.Load() == queuedToEnter {
-			t.BlockedCount.Add(1)
 			t.setStatus(StatusBlocked)
-			if err := t.Await(Forever, func() bool { return t.queued.Load() == notQueued }); err != nil {
+			if err := t.stall(&t.Blocked, Forever, func() bool { return t.queued.Load() == notQueued }); err != nil {
 				return err
 			}
 			t.setStatus(StatusRunnable)
@@ -197,7 +197,7 @@ func (t *Thread) MonitorExit(object heap.Ref) error {
 	if i < 0 {
 		return t.Throw(IllegalMonitorStateException, "current thread is not owner")
 	}
-	held := t.heldLocks()
+	held := t.LockStack()
 	recursive := held[i].Recursive != 0
 	t.setLockDepth(i + copy(held[i:], held[i+1:]))
 	if !recursive {

@@ -235,7 +235,7 @@ func (t *Thread) restoreLocks(taken *contents) {
 	if entered == len(locks) {
 		return
 	}
-	held := t.heldLocks()
+	held := t.LockStack()
 	own := slices.Clone(held[len(held)-entered:])
 	t.setLockDepth(len(held) - entered)
 	for _, lock := range locks {

@@ -26,6 +26,7 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 			return ErrHalted
 		}
 		t.leave()
+		t.cpu.idle.begin(t.vm.uptime())
 		if timeout == Forever {
 			<-t.wake
 		} else {
@@ -38,6 +39,7 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 				expired = true
 			}
 		}
+		t.cpu.idle.end(t.vm.uptime())
 		t.enter()
 	}
 	if expiry != nil {
@@ -57,13 +59,12 @@ func (t *Thread) startTimer(timeout time.Duration) <-chan time.Time {
 
 // awaitAs is Await with a status, untimed or timed, for other threads to see.
 func (t *Thread) awaitAs(untimed, timed ThreadStatus, timeout time.Duration, ready func() bool) error {
-	t.WaitedCount.Add(1)
 	if timeout == Forever {
 		t.setStatus(untimed)
 	} else {
 		t.setStatus(timed)
 	}
-	err := t.Await(timeout, ready)
+	err := t.stall(&t.Waited, timeout, ready)
 	t.setStatus(StatusRunnable)
 	return err
 }

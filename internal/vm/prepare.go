@@ -3,6 +3,7 @@ package vm
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
@@ -110,6 +111,7 @@ func (vm *VM) baselineOf(m *Method) (*code.Blob, error) {
 // compileBaseline installs a variant of a method's baseline code. All variants share the
 // method's profile. It moves no objects.
 func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, error) {
+	defer vm.CountCompilation(time.Now())
 	compiler := vm.takeCompiler()
 	defer vm.runtime.giveCompiler(compiler)
 	unit, profile := vm.unitOf(m.Class()), (*uint32)(&m.State().Profile)

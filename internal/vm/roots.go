@@ -51,7 +51,7 @@ func (t *Thread) VisitRoots(visit func(*heap.Ref)) {
 	for i := range t.handles {
 		visit(&t.handles[i])
 	}
-	locks := t.heldLocks()
+	locks := t.LockStack()
 	for i := range locks {
 		visit(&locks[i].Object)
 	}

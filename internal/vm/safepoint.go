@@ -45,7 +45,9 @@ func (t *Thread) enter() {
 // the Java heap, and objects may have moved when it returns.
 func (t *Thread) Blocking(work func()) {
 	t.leave()
+	t.cpu.idle.begin(t.vm.uptime())
 	work()
+	t.cpu.idle.end(t.vm.uptime())
 	t.enter()
 }
 

@@ -43,8 +43,10 @@ type Thread struct {
 	noCollection    bool // allocation fails instead of collecting
 	settled         bool // has neither run nor held a young reference since the last collection
 
-	// Counts of the times that the thread blocked on a monitor, and that it waited.
-	BlockedCount, WaitedCount atomic.Int64
+	// Blocked is about the times that the thread queued for a monitor, and Waited about those
+	// that it waited, parked or slept.
+	Blocked, Waited Stalls
+	cpu             cpuAccount
 }
 
 // VM returns the thread's VM. Any goroutine may call it.
@@ -97,7 +99,7 @@ func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error)
 		Base: vm.space.Base(), SP: stack.top(), StackLimit: stack.limit(),
 		FuelLeft: abi.Fuel, HashState: rand.Uint32() | 1,
 	}
-	t.serveFunc = t.serve
+	t.serveFunc, t.cpu.born = t.serve, vm.uptime()
 	t.growLockStack()
 	if !vm.threads.admit(t) {
 		vm.stacks.give(stack)
@@ -139,6 +141,7 @@ func (r *threadRegistry) count(t *Thread, change int) {
 func (t *Thread) retire() {
 	r := &t.vm.threads
 	r.mu.Lock()
+	t.closeAccounts()
 	r.remove(t.number)
 	r.count(t, -1)
 	r.mu.Unlock()

@@ -66,6 +66,7 @@ type VM struct {
 	world    world
 	stacks   stackPool
 	monitors monitorTable
+	accounts accounts
 
 	loaders     loaderRegistry
 	bootSources bootSources

@@ -80,7 +80,7 @@ func Lookup(name string) vm.Native {
 	case "java/lang/Object.wait0(J)V":
 		return waitAdapter
 	case "java/lang/Runtime.availableProcessors()I":
-		return availableProcessorsAdapter
+		return AvailableProcessorsAdapter
 	case "java/lang/Runtime.freeMemory()J":
 		return freeMemoryAdapter
 	case "java/lang/Runtime.gc()V":
@@ -93,6 +93,20 @@ func Lookup(name string) vm.Native {
 		return nothingToDoAdapter
 	case "java/lang/Shutdown.halt0(I)V":
 		return haltAdapter
+	case "java/lang/StackFrameInfo.expandStackFrameInfo()V":
+		return expandStackFrameInfoAdapter
+	case "java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;":
+		return callStackWalkAdapter
+	case "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(IJIII[Ljava/lang/Object;)I":
+		return fetchStackFramesAdapter
+	case "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V: there are no continuations")
+		}
+	case "java/lang/StackStreamFactory.checkStackWalkModes()Z":
+		return checkStackWalkModesAdapter
+	case "java/lang/StackTraceElement.initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V":
+		return initStackTraceElementAdapter
 	case "java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V":
 		return initStackTraceElementsAdapter
 	case "java/lang/String.intern()Ljava/lang/String;":
@@ -242,6 +256,12 @@ func Declarations() []native.Declaration {
 		{Name: "java/lang/Runtime.totalMemory()J"},
 		{Name: "java/lang/Shutdown.beforeHalt()V", Static: true},
 		{Name: "java/lang/Shutdown.halt0(I)V", Static: true},
+		{Name: "java/lang/StackFrameInfo.expandStackFrameInfo()V"},
+		{Name: "java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(IJIII[Ljava/lang/Object;)I"},
+		{Name: "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V", Unsupported: "there are no continuations"},
+		{Name: "java/lang/StackStreamFactory.checkStackWalkModes()Z", Static: true},
+		{Name: "java/lang/StackTraceElement.initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", Static: true},
 		{Name: "java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", Static: true},
 		{Name: "java/lang/String.intern()Ljava/lang/String;"},
 		{Name: "java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", Static: true},
@@ -470,6 +490,29 @@ func isFinalizationEnabledAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return native.BoolWord(isFinalizationEnabled(t)), nil
 }
 
+func checkStackWalkModesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := checkStackWalkModes(t)
+	return native.BoolWord(javaResult), err
+}
+
+func callStackWalkAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := callStackWalk(t, heap.Ref(args[0]), int32(args[1]), int32(args[2]), heap.Ref(args[3]), heap.Ref(args[4]), int32(args[5]), int32(args[6]), heap.Ref(args[7]))
+	return uint64(javaResult), err
+}
+
+func fetchStackFramesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := fetchStackFrames(t, heap.Ref(args[0]), int32(args[1]), int64(args[2]), int32(args[3]), int32(args[4]), int32(args[5]), heap.Ref(args[6]))
+	return uint64(uint32(javaResult)), err
+}
+
+func expandStackFrameInfoAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, expandStackFrameInfo(t, heap.Ref(args[0]))
+}
+
+func initStackTraceElementAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, initStackTraceElement(t, heap.Ref(args[0]), heap.Ref(args[1]))
+}
+
 func setInAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	setIn(t, heap.Ref(args[0]))
 	return 0, nil
@@ -498,8 +541,8 @@ func mapLibraryNameAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(javaResult), err
 }
 
-func availableProcessorsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(uint32(availableProcessors(t))), nil
+func AvailableProcessorsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(AvailableProcessors(t))), nil
 }
 
 func freeMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -39,8 +39,10 @@ func mapLibraryName(t *vm.Thread, name heap.Ref) (heap.Ref, error) {
 	return t.NewString("lib" + t.GoString(name) + ".so")
 }
 
+// AvailableProcessors is Runtime.availableProcessors.
+//
 //java:native java/lang/Runtime.availableProcessors()I
-func availableProcessors(t *vm.Thread) int32 {
+func AvailableProcessors(t *vm.Thread) int32 {
 	if count := t.VM().Options().Processors; count > 0 {
 		return int32(count)
 	}

@@ -13,6 +13,146 @@ import (
 // Lookup returns the native with a JVM name, or nil if this package has none.
 func Lookup(name string) vm.Native {
 	switch name {
+	case "jdk/internal/foreign/abi/NativeEntryPoint.freeDowncallStub0(J)Z":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/NativeEntryPoint.freeDowncallStub0(J)Z: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/NativeEntryPoint.makeDowncallStub(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/NativeEntryPoint.makeDowncallStub(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/NativeEntryPoint.registerNatives()V":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/NativeEntryPoint.registerNatives()V: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/UpcallLinker.makeUpcallStub(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/UpcallLinker.makeUpcallStub(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/UpcallLinker.registerNatives()V":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/UpcallLinker.registerNatives()V: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/UpcallStubs.freeUpcallStub0(J)Z":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/UpcallStubs.freeUpcallStub0(J)Z: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/UpcallStubs.registerNatives()V":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/UpcallStubs.registerNatives()V: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.alignof_double()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.alignof_double()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.alignof_long_long()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.alignof_long_long()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.createClosure(JLjava/lang/Object;[J)I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.createClosure(JLjava/lang/Object;[J)I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.doDowncall(JJJJLjava/lang/Object;JI[Ljava/lang/Object;I)V":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.doDowncall(JJJJLjava/lang/Object;JI[Ljava/lang/Object;I)V: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_default_abi()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_default_abi()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_get_struct_offsets(IJJ)I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_get_struct_offsets(IJJ)I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_prep_cif(JIIJJ)I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_prep_cif(JIIJJ)I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_prep_cif_var(JIIIJJ)I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_prep_cif_var(JIIIJJ)I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_int()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_int()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_long()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_long()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_short()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_short()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_wchar()I":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_wchar()I: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_double()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_double()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_float()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_float()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_pointer()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_pointer()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint16()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint16()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint32()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint32()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint64()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint64()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint8()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint8()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_struct()S":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_struct()S: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint16()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint16()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint32()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint32()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint64()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint64()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint8()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint8()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_void()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_void()J: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.freeClosure(JJ)V":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.freeClosure(JJ)V: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.init()Z":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.init()Z: there is no linker for C functions")
+		}
+	case "jdk/internal/foreign/abi/fallback/LibFallback.sizeofCif()J":
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/foreign/abi/fallback/LibFallback.sizeofCif()J: there is no linker for C functions")
+		}
 	case "jdk/internal/loader/BootLoader.getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;":
 		return systemPackageLocationAdapter
 	case "jdk/internal/loader/BootLoader.getSystemPackageNames()[Ljava/lang/String;":
@@ -265,6 +405,14 @@ func Lookup(name string) vm.Native {
 		return nothingToDoAdapter
 	case "jdk/internal/vm/ContinuationSupport.isSupported0()Z":
 		return hasContinuationsAdapter
+	case "jdk/internal/vm/ForeignLinkerSupport.isSupported0()Z":
+		return hasForeignLinkerAdapter
+	case "jdk/internal/vm/vector/VectorSupport.getCPUFeatures()Ljava/lang/String;":
+		return vectorFeaturesAdapter
+	case "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount(Ljava/lang/Class;)I":
+		return maxLaneCountAdapter
+	case "jdk/internal/vm/vector/VectorSupport.registerNatives()I":
+		return vectorRegisterNativesAdapter
 	}
 	return nil
 }
@@ -272,6 +420,41 @@ func Lookup(name string) vm.Native {
 // Declarations lists the methods that [Lookup] knows.
 func Declarations() []native.Declaration {
 	return []native.Declaration{
+		{Name: "jdk/internal/foreign/abi/NativeEntryPoint.freeDowncallStub0(J)Z", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/NativeEntryPoint.makeDowncallStub(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/NativeEntryPoint.registerNatives()V", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/UpcallLinker.makeUpcallStub(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/UpcallLinker.registerNatives()V", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/UpcallStubs.freeUpcallStub0(J)Z", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/UpcallStubs.registerNatives()V", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.alignof_double()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.alignof_long_long()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.createClosure(JLjava/lang/Object;[J)I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.doDowncall(JJJJLjava/lang/Object;JI[Ljava/lang/Object;I)V", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_default_abi()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_get_struct_offsets(IJJ)I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_prep_cif(JIIJJ)I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_prep_cif_var(JIIIJJ)I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_int()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_long()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_short()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_wchar()I", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_double()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_float()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_pointer()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint16()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint32()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint64()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_sint8()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_struct()S", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint16()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint32()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint64()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_uint8()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.ffi_type_void()J", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.freeClosure(JJ)V", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.init()Z", Unsupported: "there is no linker for C functions"},
+		{Name: "jdk/internal/foreign/abi/fallback/LibFallback.sizeofCif()J", Unsupported: "there is no linker for C functions"},
 		{Name: "jdk/internal/loader/BootLoader.getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", Static: true},
 		{Name: "jdk/internal/loader/BootLoader.getSystemPackageNames()[Ljava/lang/String;", Static: true},
 		{Name: "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", Static: true},
@@ -382,6 +565,10 @@ func Declarations() []native.Declaration {
 		{Name: "jdk/internal/vm/Continuation.registerNatives()V", Static: true},
 		{Name: "jdk/internal/vm/Continuation.unpin()V", Static: true},
 		{Name: "jdk/internal/vm/ContinuationSupport.isSupported0()Z", Static: true},
+		{Name: "jdk/internal/vm/ForeignLinkerSupport.isSupported0()Z", Static: true},
+		{Name: "jdk/internal/vm/vector/VectorSupport.getCPUFeatures()Ljava/lang/String;", Static: true},
+		{Name: "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount(Ljava/lang/Class;)I", Static: true},
+		{Name: "jdk/internal/vm/vector/VectorSupport.registerNatives()I", Static: true},
 	}
 }
 
@@ -396,6 +583,23 @@ func seedForDumpingAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func initialiseFromArchiveAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	initialiseFromArchive()
 	return 0, nil
+}
+
+func hasForeignLinkerAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return native.BoolWord(hasForeignLinker()), nil
+}
+
+func vectorRegisterNativesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(vectorRegisterNatives())), nil
+}
+
+func maxLaneCountAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(maxLaneCount())), nil
+}
+
+func vectorFeaturesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := vectorFeatures(t)
+	return uint64(javaResult), err
 }
 
 func setBootUnnamedModuleAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/natives/threaddump"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -76,7 +77,7 @@ func (d *dispatcher) run(machine *vm.VM) {
 }
 
 func (d *dispatcher) deliver(machine *vm.VM, number unix.Signal) {
-	if d.actions[number].Load() != javaHandler {
+	if number != unix.SIGQUIT && d.actions[number].Load() != javaHandler {
 		return
 	}
 	t, err := machine.Attach("Signal Dispatcher", true)
@@ -86,7 +87,11 @@ func (d *dispatcher) deliver(machine *vm.VM, number unix.Signal) {
 		}
 		return
 	}
-	_, err = t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", vm.Int(int32(number)))
+	if number == unix.SIGQUIT {
+		machine.Printf(1, "%s", threaddump.Print(t, false))
+	} else {
+		_, err = t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", vm.Int(int32(number)))
+	}
 	t.Detach(err)
 }
 
