@@ -81,6 +81,8 @@ const CodeAlignment = 64
 type Buffer interface {
 	// Reset starts a new routine and forgets all labels.
 	Reset()
+	// Reserve, just after Reset, makes room for about size bytes of code in one step.
+	Reserve(size int)
 	// Position returns the number of bytes emitted. After a call it is the return position.
 	Position() int
 	NewLabel() Label

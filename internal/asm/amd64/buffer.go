@@ -54,6 +54,15 @@ func (b *buffer) Reset() {
 	b.tables, b.tablePool = b.tables[:0], b.tablePool[:0]
 }
 
+func (b *buffer) Reserve(size int) {
+	if size <= cap(b.code) {
+		return
+	}
+	size *= 2 // room that is never touched takes no memory
+	b.code, b.fixups, b.relocations = make([]byte, 0, size), make([]fixup, 0, size/16), make([]relocation, 0, size/16)
+	b.labels = append(make([]int32, 0, size/8), b.labels...)
+}
+
 func (b *buffer) Position() int { return len(b.code) }
 
 func (b *buffer) NewLabel() asm.Label {

@@ -39,35 +39,50 @@ type survey struct {
 	neverNull uint64
 }
 
+// emptied returns an empty buffer with room for n.
+func emptied[T any](buffer []T, n int) []T {
+	if n > cap(buffer) {
+		return make([]T, 0, 2*n)
+	}
+	return buffer[:0]
+}
+
 func zeroed[T any](buffer []T, n int) []T {
-	buffer = slices.Grow(buffer[:0], n)[:n]
+	buffer = emptied(buffer, n)[:n]
 	clear(buffer)
 	return buffer
 }
 
 func (c *Compiler) scan() {
+	const notable = classfile.FlagStores | classfile.FlagBranches | classfile.FlagInvokes
 	bytecode := c.body.Bytecode
 	c.survey = survey{positions: zeroed(c.positions, len(bytecode)), pending: zeroed(c.pending, len(bytecode)/64+1)}
 	if !c.method.IsStatic() {
 		c.neverNull = 1
 	}
 	for bci := 0; bci < len(bytecode); {
-		in := classfile.Decode(bytecode, bci)
-		flags := in.Op.Info().Flags
-		if flags&classfile.FlagStores != 0 && in.Local() == 0 {
-			c.neverNull = 0
+		op := classfile.Opcode(bytecode[bci])
+		length := int(op.Info().Length)
+		if length == 0 || op.Has(notable) || profile.TestsType(op) {
+			in := classfile.Decode(bytecode, bci)
+			c.scanInstruction(bci, in)
+			length = int(in.Length)
 		}
-		if flags&(classfile.FlagBranches|classfile.FlagSwitches|classfile.FlagThrows) != 0 {
-			c.scanControl(bci, in, flags)
-		}
-		bci += int(in.Length)
+		bci += length
 	}
 	for i := range c.body.Handlers.Len() {
 		c.positions[c.body.Handlers.At(i).Target].marks |= blockStart
 	}
 }
 
-func (c *Compiler) scanControl(bci int, in classfile.Instruction, flags classfile.Flags) {
+func (c *Compiler) scanInstruction(bci int, in classfile.Instruction) {
+	flags := in.Op.Info().Flags
+	if flags&classfile.FlagStores != 0 {
+		if in.Local() == 0 {
+			c.neverNull = 0
+		}
+		return
+	}
 	kind, size := profile.CellsOf(&c.pool, c.body.Bytecode, bci, in)
 	c.positions[bci].cellsKind, c.positions[bci].cells = kind, c.profileSize
 	c.profileSize += size

@@ -34,6 +34,9 @@ const (
 	Step
 )
 
+// usualExpansion is a little more than the bytes of code that a byte of bytecode becomes.
+const usualExpansion = 12
+
 // Compiler compiles one method at a time, and reuses its memory for the next.
 type Compiler struct {
 	*emit.Emitter
@@ -86,7 +89,10 @@ func (c *Compiler) Begin(method *methodarea.Method) (profileSize uint32) {
 func (c *Compiler) Compile(profile abi.Offset, variant Variant) *code.Draft {
 	c.Reset()
 	c.variant, c.profile = variant, profile
-	c.slowPaths, c.sites, c.entries = c.slowPaths[:0], c.sites[:0], c.entries[:0]
+	// Growing by steps through a large initialiser would touch several times the memory.
+	size := len(c.body.Bytecode)
+	c.Reserve(size * usualExpansion)
+	c.slowPaths, c.sites, c.entries = emptied(c.slowPaths, size/4), emptied(c.sites, size/2), c.entries[:0]
 
 	c.prologue()
 	c.compileFrom(0)

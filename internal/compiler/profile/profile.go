@@ -74,13 +74,18 @@ func CellsOf(pool *classfile.Pool, code []byte, bci int, in classfile.Instructio
 		return Dynamic, sizeOf[abi.DynamicSite]()
 	case op == classfile.OpInvokevirtual, op == classfile.OpInvokeinterface:
 		return Call, sizeOf[abi.CallSite]()
-	case op == classfile.OpCheckcast, op == classfile.OpInstanceof, op == classfile.OpAastore:
+	case TestsType(op):
 		return Type, sizeOf[TypeSite]()
 	case op == classfile.OpTableswitch, op == classfile.OpLookupswitch:
 		counters := abi.Offset(classfile.ReadSwitch(code, bci).Len() + 1)
 		return Switch, region.AlignUp(counters*CounterSize, Alignment)
 	}
 	return None, 0
+}
+
+// TestsType reports whether an opcode has a [TypeSite].
+func TestsType(op classfile.Opcode) bool {
+	return op == classfile.OpCheckcast || op == classfile.OpInstanceof || op == classfile.OpAastore
 }
 
 func sizeOf[T any]() abi.Offset { return abi.Offset(region.SizeOf[T]()) }
