@@ -22,7 +22,12 @@ var (
 
 func TestMain(m *testing.M) { os.Exit(harness.TestMain(m, &cortado)) }
 
-func TestStartup(t *testing.T)     { compareSet(t, "startup", harness.Modes()) }
+func TestStartup(t *testing.T) {
+	// Only programs this small can afford to have the heap checked at each collection.
+	verified := harness.Mode{Name: "verify-heap", Options: []string{"-Xcortado:gc-stress=100", "-Xcortado:verify-heap"}}
+	compareSet(t, "startup", append(harness.Modes(), verified))
+}
+
 func TestConformance(t *testing.T) { compareSet(t, "conformance", harness.Modes()) }
 func TestRegressions(t *testing.T) { compareSet(t, "regressions", harness.Modes()) }
 
@@ -66,7 +71,7 @@ func compareSet(t *testing.T, set string, modes []harness.Mode) {
 func compare(t *testing.T, c *harness.Case, mode harness.Mode, want harness.Result) {
 	cache := filepath.Join(t.TempDir(), "cache")
 	for _, state := range []string{"an empty", "a filled"} {
-		got, err := c.RunOnCortado(limited(t), append([]string{cortado}, mode.Options...), cache)
+		got, err := c.RunOnCortado(limited(t), append([]string{cortado}, c.Options(mode)...), cache)
 		if err != nil {
 			t.Fatalf("on %s cache: %v", state, err)
 		}

@@ -1,5 +1,10 @@
 package harness
 
+import (
+	"slices"
+	"strings"
+)
+
 // Mode is a way of running Cortado that must not change what a program does.
 type Mode struct {
 	Name    string
@@ -12,4 +17,10 @@ func Modes() []Mode {
 		{Name: "default"},
 		{Name: "gc-stress", Options: []string{"-Xcortado:gc-stress"}},
 	}
+}
+
+// Options returns a mode's options for this case. A line such as
+// "// gc-stress: -Xcortado:gc-stress=5000" in its main file adds to those of that mode.
+func (c *Case) Options(mode Mode) []string {
+	return slices.Concat(mode.Options, strings.Fields(c.directive(mode.Name)))
 }

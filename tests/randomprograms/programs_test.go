@@ -37,6 +37,11 @@ func TestASeedGivesOneProgram(t *testing.T) {
 
 func TestProgramsAgreeWithHotSpot(t *testing.T) {
 	modes := harness.Modes()
+	for i := range modes {
+		if modes[i].Name == "gc-stress" {
+			modes[i].Options = []string{"-Xcortado:gc-stress=200"} // these programs allocate all the time
+		}
+	}
 	if *options != "" {
 		modes = []harness.Mode{{Name: "options", Options: strings.Fields(*options)}}
 	}
