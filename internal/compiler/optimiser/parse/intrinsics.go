@@ -155,6 +155,9 @@ func (p *Parser) box(class *facts.Class, x *ir.Value) *ir.Value {
 
 func (p *Parser) objectIntrinsic(c *call, target *facts.Method, name string) bool {
 	switch name {
+	case "<init>":
+		p.registerFinalizer(c.args[0])
+		p.returned(c, nil)
 	case "getClass":
 		p.returned(c, p.mirrorOf(p.classOf(c.args[0])))
 	case "hashCode", "identityHashCode":

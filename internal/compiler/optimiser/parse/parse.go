@@ -110,6 +110,9 @@ func (p *Parser) Run(f *ir.Func, request Request) {
 	p.Enter(f.Entry)
 
 	body := p.bodyOf(request.Method)
+	if body.class.Super() == nil && request.Method.IsConstructor() {
+		panic(Refusal("it does more than its bytecode says"))
+	}
 	graph := body.graph
 	if request.OSR != NoOSR {
 		graph = newGraph(&body.code, request.OSR)
