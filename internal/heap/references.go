@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"slices"
 	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -9,6 +10,9 @@ import (
 // softLifetime is how long an unused soft reference is kept for each megabyte that the
 // last collection left free. HotSpot has the same default.
 const softLifetime = time.Second
+
+// referencesAtOnce is how many referents are fetched together, so that their cache misses overlap.
+const referencesAtOnce = 32
 
 // discoveredReferences has, by strength, the places of the Reference objects that a
 // worker has met and whose referents it has not followed.
@@ -93,23 +97,32 @@ func (p *referenceProcessor) process(c *crew, t tracer) {
 func (p *referenceProcessor) decide(c *crew, t tracer, shape abi.Shape) {
 	pending := Ref(p.heap.pending.Load())
 	for _, w := range c.workers {
-		for _, reference := range w.discovered[shape-abi.ShapeSoftReference] {
-			referent := p.referentOf(reference.Distance())
-			if t.isLive(*p.slot(referent)) {
-				t.keep(referent)
-				continue
+		for batch := range slices.Chunk(w.discovered[shape-abi.ShapeSoftReference], referencesAtOnce) {
+			for _, reference := range batch {
+				w.touched += *p.word(p.Load(reference, p.Referent).Distance())
 			}
-			if shape == abi.ShapeFinalReference {
-				t.keep(referent)
-				p.Store(reference, p.Next, reference)
-			} else {
-				*p.slot(referent) = 0
+			for _, reference := range batch {
+				if t.isLive(p.Load(reference, p.Referent)) {
+					t.keep(p.referentOf(reference.Distance()))
+				} else {
+					p.notify(t, reference, shape, pending)
+					pending = reference
+				}
 			}
-			p.Store(reference, p.Discovered, pending)
-			pending = reference
 		}
 	}
 	p.heap.pending.Store(uint32(pending))
+}
+
+// notify makes a Reference pending, ahead of next.
+func (p *referenceProcessor) notify(t tracer, reference Ref, shape abi.Shape, next Ref) {
+	if referent := p.referentOf(reference.Distance()); shape == abi.ShapeFinalReference {
+		t.keep(referent)
+		p.Store(reference, p.Next, reference)
+	} else {
+		*p.slot(referent) = 0
+	}
+	p.Store(reference, p.Discovered, next)
 }
 
 // visitStrongRoots shows visit the roots outside the abi.Roots area.
