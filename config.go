@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cortadovm/cortado/internal/cache"
 	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/launcher"
@@ -111,6 +112,9 @@ func (c *Config) newMachine(more []string) (*vm.VM, error) {
 	settings.VM.Host = host.New(host.Config{Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, OwnsProcess: c.OwnsProcess})
 	if c.OwnsProcess {
 		settings.VM.Exit, settings.VM.HandleSignals = os.Exit, !settings.NoSignals
+	}
+	if folder := cache.Folder(settings.VM.Host.Getenv); folder != "" {
+		settings.VM.Cache = &cache.Entry{Folder: folder, JDKHome: library.Home, Application: cache.Describe(&settings.VM)}
 	}
 	return vm.New(settings.VM)
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -45,6 +46,8 @@ type Region struct {
 	mu        sync.Mutex
 	blobs     region.Allocator
 	committed uint32
+	savedTop  abi.Offset
+	kept      []abi.Offset // blobs that are going to be saved
 }
 
 // NewRegion maps the code area of a VM's address space. Blobs are placed from top on,
@@ -69,7 +72,7 @@ func NewRegion(space *region.Region, top abi.Offset) (*Region, error) {
 	}
 	start := max(BlobsStart, uint32(top))
 	return &Region{
-		space: space, writable: writable,
+		space: space, writable: writable, savedTop: top,
 		blobs: region.NewAllocator(start, StartsStart), committed: region.AlignUp(start+1, commitStep),
 	}, nil
 }
@@ -121,17 +124,29 @@ func (r *Region) allocate(size uint32) (abi.Offset, []byte, error) {
 	return abi.Offset(start), region.Slice[byte](r.writable, start-abi.CodeStart, int(size)), nil
 }
 
-// Free takes back blobs that no frame and no cell refers to.
-func (r *Region) Free(blobs ...*Blob) {
-	extents := make([]region.Extent, len(blobs))
-	for i, b := range blobs {
-		word, bit := r.startBit(b.Self)
-		atomic.AndUint64(word, ^bit)
-		extents[i] = region.Extent{Start: uint32(b.Self), Size: b.Size}
-	}
+// Keep makes Free pass over a blob, as it does over saved ones.
+func (r *Region) Keep(b *Blob) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.blobs.Free(extents...)
+	i, _ := slices.BinarySearch(r.kept, b.Self)
+	r.kept = slices.Insert(r.kept, i, b.Self)
+}
+
+// Free takes back blobs that no frame and no cell refers to.
+func (r *Region) Free(blobs ...*Blob) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var extents []region.Extent
+	for _, b := range blobs {
+		if _, kept := slices.BinarySearch(r.kept, b.Self); !kept && b.Self >= r.savedTop {
+			word, bit := r.startBit(b.Self)
+			atomic.AndUint64(word, ^bit)
+			extents = append(extents, region.Extent{Start: uint32(b.Self), Size: b.Size})
+		}
+	}
+	if extents != nil {
+		r.blobs.Free(extents...)
+	}
 }
 
 func (r *Region) startBit(at abi.Offset) (word *uint64, bit uint64) {

@@ -12,6 +12,7 @@ package methodarea
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -44,6 +45,7 @@ type Area struct {
 
 	mu    sync.Mutex
 	parts [partCount]region.Allocator
+	used  atomic.Uint64
 }
 
 // Tops are the ends of the used memory in each part.
@@ -74,15 +76,8 @@ func (a *Area) Tops() (tops Tops) {
 	return tops
 }
 
-// Used returns the bytes that live classes take.
-func (a *Area) Used() (used uint64) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for part, bounds := range partBounds {
-		used += uint64(a.parts[part].Top() - bounds.start - a.parts[part].FreeBytes())
-	}
-	return used
-}
+// Used returns the bytes that loaded classes take.
+func (a *Area) Used() uint64 { return a.used.Load() }
 
 // Class views the class structure at an offset; zero gives nil.
 func (a *Area) Class(at abi.Offset) *Class { return view[Class](a.base(), at) }
@@ -103,12 +98,17 @@ func (a *Area) base() unsafe.Pointer { return unsafe.Pointer(region.At[byte](a.s
 // Arena owns the memory of classes that die together: those of one loader, or one
 // hidden class that its loader does not keep.
 type Arena struct {
-	area   *Area
-	blocks [partCount][]region.Extent
+	area *Area
+	// blocks are the arena's own. borrowed are those of saved classes, which stay where they are.
+	blocks, borrowed [partCount][]region.Extent
+	size             uint64
 }
 
 // NewArena returns an empty arena.
 func (a *Area) NewArena() *Arena { return &Arena{area: a} }
+
+// Size returns the bytes that the arena's classes take.
+func (n *Arena) Size() uint64 { return n.size }
 
 // Allocate returns size bytes of zeros in a part.
 func (n *Arena) Allocate(part Part, size uint32) (abi.Offset, error) {
@@ -119,53 +119,100 @@ func (n *Arena) Allocate(part Part, size uint32) (abi.Offset, error) {
 	if !ok {
 		return 0, ErrFull
 	}
-	n.own(part, region.Extent{Start: start, Size: size})
+	n.add(&n.blocks[part], region.Extent{Start: start, Size: size})
 	return abi.Offset(start), nil
 }
 
-func (n *Arena) own(part Part, block region.Extent) {
-	blocks := n.blocks[part]
-	if last := len(blocks) - 1; last >= 0 && blocks[last].End() == block.Start {
-		blocks[last].Size += block.Size
+// Borrow makes cells or roots that an earlier run allocated part of the arena.
+func (n *Arena) Borrow(part Part, block region.Extent) {
+	n.area.mu.Lock()
+	defer n.area.mu.Unlock()
+	n.add(&n.borrowed[part], block)
+}
+
+// Adopt makes a saved class part of the arena. file is its class file, which is copied if it
+// was not saved.
+func (n *Arena) Adopt(c *Class, file []byte) {
+	n.area.mu.Lock()
+	defer n.area.mu.Unlock()
+	n.grow(c.extent.Size)
+	n.add(&n.borrowed[Cells], region.Extent{Start: uint32(c.Cells), Size: c.cellsSize})
+	n.add(&n.borrowed[Roots], region.Extent{Start: uint32(c.Mirror), Size: c.rootsSize})
+	if c.file.start >= abi.CellsStart {
+		n.add(&n.borrowed[Cells], region.Extent{Start: uint32(c.file.start), Size: c.file.length})
+		copy(c.File(), file)
+	}
+}
+
+func (n *Arena) grow(size uint32) {
+	n.size += uint64(size)
+	n.area.used.Add(uint64(size))
+}
+
+func (n *Arena) add(blocks *[]region.Extent, block region.Extent) {
+	n.grow(block.Size)
+	if last := len(*blocks) - 1; last >= 0 && (*blocks)[last].End() == block.Start {
+		(*blocks)[last].Size += block.Size
 	} else if block.Size > 0 {
-		n.blocks[part] = append(blocks, block)
+		*blocks = append(*blocks, block)
+	}
+}
+
+func (n *Arena) each(part Part, visit func(block []byte)) {
+	for _, blocks := range [][]region.Extent{n.blocks[part], n.borrowed[part]} {
+		for _, block := range blocks {
+			visit(region.Slice[byte](n.area.space, block.Start, int(block.Size)))
+		}
 	}
 }
 
 // EachRoot visits the arena's roots. The world must be stopped.
 func (n *Arena) EachRoot(visit func(*abi.Ref)) {
-	for _, block := range n.blocks[Roots] {
-		roots := region.Slice[abi.Ref](n.area.space, block.Start, int(block.Size/abi.RefSize))
+	n.each(Roots, func(block []byte) {
+		roots := region.Values[abi.Ref](block)
 		for i := range roots {
 			if roots[i] != 0 {
 				visit(&roots[i])
 			}
 		}
-	}
+	})
 }
 
-// ClearRoots drops every reference that the arena's classes hold.
-func (n *Arena) ClearRoots() { n.clear(Roots) }
+// Clear zeroes the arena's memory in a part. Without roots and cells, its classes are dormant.
+func (n *Arena) Clear(part Part) { n.each(part, func(block []byte) { clear(block) }) }
 
-func (n *Arena) clear(part Part) {
-	for _, block := range n.blocks[part] {
-		clear(region.Slice[byte](n.area.space, block.Start, int(block.Size)))
-	}
+// Abandon makes a dead arena's classes dormant, and leaves its memory allocated.
+func (n *Arena) Abandon() {
+	n.Clear(Cells)
+	n.Clear(Roots)
+	n.area.used.Add(-n.size)
 }
 
 // Free returns the memory of dead arenas. Views of their classes become invalid.
 func (a *Area) Free(dead ...*Arena) {
+	var blocks [partCount][]region.Extent
+	for _, arena := range dead {
+		arena.Abandon()
+		arena.Clear(Meta)
+		for part := range blocks {
+			blocks[part] = append(blocks[part], arena.blocks[part]...)
+		}
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for part := range partCount {
-		var blocks []region.Extent
-		for _, arena := range dead {
-			arena.clear(part)
-			blocks = append(blocks, arena.blocks[part]...)
-			arena.blocks[part] = nil
-		}
-		a.parts[part].Free(blocks...)
+	for part := range blocks {
+		a.parts[part].Free(blocks[part]...)
 	}
+}
+
+// extend allocates more metadata for a class.
+func (c *Class) extend(arena *Arena, size uint32) (abi.Offset, error) {
+	at, err := arena.Allocate(Meta, size)
+	if err == nil {
+		start, end := min(c.extent.Start, uint32(at)), max(c.extent.End(), uint32(at)+size)
+		c.extent = region.Extent{Start: start, Size: end - start}
+	}
+	return at, err
 }
 
 // span locates a run of values.

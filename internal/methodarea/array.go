@@ -5,6 +5,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/region"
 )
 
 const syntheticAccess = classfile.AccFinal | classfile.AccAbstract
@@ -86,6 +87,7 @@ func (n *Arena) defineFileless(name string, slots, interfaceCount, secondaryCoun
 	}
 	c := n.area.Class(at)
 	c.Self, c.vtableSize, c.interfaces = at, uint32(slots), interfaces.in(at)
+	c.extent = region.Extent{Start: uint32(at), Size: p.size}
 	c.setName(name, room.in(at))
 	return c, table.in(at), c.placeCells(n)
 }

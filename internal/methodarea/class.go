@@ -8,6 +8,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/region"
 )
 
 // Class is the structure of a class, an interface, an array or a primitive type.
@@ -23,7 +24,7 @@ type Class struct {
 	methods     span
 	fieldIndex  span
 	methodIndex span
-	roots       span
+	extent      region.Extent // covers all the metadata
 	links       abi.Offset
 	super       abi.Offset
 
@@ -35,6 +36,7 @@ type Class struct {
 	fieldsEnd   uint32 // where a subclass's fields may start
 	vtableSize  uint32 // in slots; of an interface, the slots of its interface tables
 	cellsSize   uint32
+	rootsSize   uint32
 	Access      classfile.Access
 	Major       uint16
 	Minor       uint16
@@ -68,6 +70,7 @@ type ClassState struct {
 	Loader   uint32 // the VM's number for the defining loader
 	Unit     uint32 // the VM's number for the classes that are unloaded together
 	Module   uint32
+	claimed  uint32
 	NestHost abi.Offset
 	Verified bool // or needs no verification
 
@@ -89,6 +92,23 @@ func (c *Class) Stage() Stage { return Stage(atomic.LoadUint32(&c.State().State)
 
 // SetStage publishes a new stage.
 func (c *Class) SetStage(s Stage) { atomic.StoreUint32(&c.State().State, uint32(s)) }
+
+// Extent returns a range of the method area that holds all of the class's metadata.
+func (c *Class) Extent() region.Extent { return c.extent }
+
+// Claim reserves a saved class for the caller to activate, unless it is taken.
+func (c *Class) Claim() bool { return atomic.CompareAndSwapUint32(&c.State().claimed, 0, 1) }
+
+// IsClaimed reports whether a saved class is taken.
+func (c *Class) IsClaimed() bool { return atomic.LoadUint32(&c.State().claimed) != 0 }
+
+// DeclaredName is Name without a hidden class's suffix.
+func (c *Class) DeclaredName() string {
+	if name := c.Name(); c.IsHidden() {
+		return name[:strings.LastIndexByte(name, HiddenSeparator)]
+	}
+	return c.Name()
+}
 
 // Name returns the internal name: java/lang/String, [I, or int.
 func (c *Class) Name() string { return text(c.base(), c.name) }

@@ -21,7 +21,9 @@ type Definition struct {
 	Hidden     bool
 	Unloadable bool
 	Trusted    bool // honour the VM's annotations
-	Inject     bool // add an int for the VM to each instance
+	// Transient keeps the class file out of the metadata, and so out of the cache.
+	Transient bool
+	Inject    bool // add an int for the VM to each instance
 }
 
 // Activation is what a run gives a class when it loads it.
@@ -61,9 +63,15 @@ func (n *Arena) Define(d Definition, a Activation) (*Class, error) {
 		fields      = p.add(len(file.Fields), region.SizeOf[Field]())
 		poolOffsets = p.add(len(file.Pool.Offsets), 4)
 		links       = p.add(len(file.Pool.Offsets), region.SizeOf[Link]())
-		data        = p.add(len(file.Data), 1)
+		data        = span{length: uint32(len(file.Data))}
 	)
+	if !d.Transient {
+		data = p.add(len(file.Data), 1)
+	}
 	at, err := n.Allocate(Meta, p.size)
+	if data = data.in(at); err == nil && d.Transient {
+		data.start, err = n.Allocate(Cells, data.length)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +80,7 @@ func (n *Arena) Define(d Definition, a Activation) (*Class, error) {
 		Class:      abi.Class{Self: at},
 		interfaces: interfaces.in(at), methodIndex: methodIndex.in(at), methods: methods.in(at),
 		fieldIndex: fieldIndex.in(at), fields: fields.in(at), poolOffsets: poolOffsets.in(at),
-		links: links.in(at).start, file: data.in(at),
+		links: links.in(at).start, file: data, extent: region.Extent{Start: uint32(at), Size: p.size},
 		Attributes: file.Attributes, Access: file.Access, Major: file.Major, Minor: file.Minor,
 		This: file.This, Kind: 'L', Trusted: d.Trusted,
 	}
@@ -173,7 +181,7 @@ func (c *Class) placeCells(arena *Arena) error {
 	if err != nil {
 		return err
 	}
-	c.cellsSize, c.roots = uint32(cellsSize), span{roots, uint32(rootsSize) / abi.RefSize}
+	c.cellsSize, c.rootsSize = uint32(cellsSize), uint32(rootsSize)
 	c.assignCells(cells, roots)
 	return nil
 }

@@ -186,7 +186,7 @@ func (c *Class) buildInterfaceTables(arena *Arena) error {
 	if len(slots) == 0 {
 		return nil
 	}
-	at, err := arena.Allocate(Meta, 4*uint32(len(slots)))
+	at, err := c.extend(arena, 4*uint32(len(slots)))
 	if err != nil {
 		return err
 	}

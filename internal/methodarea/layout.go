@@ -82,7 +82,7 @@ func (c *Class) mapReferences(arena *Arena) error {
 	for at := c.MoreRefs; at != 0 && *view[uint32](c.base(), at) != 0; at += 4 {
 		more = append(more, *view[uint32](c.base(), at))
 	}
-	list, err := arena.Allocate(Meta, 4*uint32(len(more)+1))
+	list, err := c.extend(arena, 4*uint32(len(more)+1))
 	if err != nil {
 		return err
 	}

@@ -175,7 +175,7 @@ func (c *Class) InlineSubroutines(arena *Arena) error {
 		} else if !changed {
 			continue
 		}
-		at, err := arena.Allocate(Meta, uint32(len(body)))
+		at, err := c.extend(arena, uint32(len(body)))
 		if err != nil {
 			return err
 		}

@@ -140,3 +140,6 @@ func Contains(whole, part []byte) bool {
 	distance := AddressOf(unsafe.SliceData(part)) - AddressOf(unsafe.SliceData(whole))
 	return len(part) <= len(whole) && distance <= uintptr(len(whole)-len(part))
 }
+
+// OffsetOf returns the position of a view in its region.
+func OffsetOf[P Position, T any](r *Region, view *T) P { return P(AddressOf(view) - r.Base()) }

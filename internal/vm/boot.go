@@ -92,6 +92,9 @@ func (t *Thread) boot() error {
 			return err
 		}
 	}
+	if t.vm.saved.layer == nil && t.vm.saved.recording.Load() {
+		t.StopTheWorld(func() { t.vm.saveLayer(true) })
+	}
 	return nil
 }
 
@@ -137,7 +140,7 @@ func (t *Thread) loadCore() error {
 func (t *Thread) definePrimitives() error {
 	k, u := &t.vm.known, t.vm.loaders.boot.unit
 	for _, kind := range []classfile.Kind("ZCFDBSIJV") {
-		c, err := u.arena.DefinePrimitive(kind.String(), kind)
+		c, err := t.vm.primitiveStructure(kind)
 		if err == nil {
 			err = t.activateFileless(c, u, k.object.State().Module)
 		}

@@ -28,6 +28,8 @@ type ClassSource struct {
 
 	fromImage bool
 	firstWins bool // a racing definition is not an error
+	key       classKey
+	owner     uint32 // of its records in the cache
 }
 
 // definition is a class that a thread is in the middle of defining.
@@ -41,20 +43,7 @@ type definition struct {
 func (t *Thread) Define(source ClassSource) (*Class, error) {
 	defer t.Release(t.Mark())
 	domain, classData := t.Hold(source.ProtectionDomain), t.Hold(source.ClassData)
-	file, err := t.parse(&source)
-	if err != nil {
-		return nil, err
-	}
-	d, err := t.resolveSupertypes(file, &source)
-	if err != nil {
-		return nil, err
-	}
-	if err := t.makeRoomForClass(); err != nil {
-		return nil, err
-	}
-	u := t.vm.unitFor(&source)
-	d.Unloadable = !u.permanent
-	c, err := u.arena.Define(d, methodarea.Activation{Loader: source.Loader.id, Unit: u.id, Entry: t.vm.runtime.prepare})
+	c, u, err := t.structureOf(&source)
 	if err != nil {
 		return nil, err
 	}
@@ -81,42 +70,87 @@ func (s *ClassSource) isTrustedCode() bool {
 	return s.fromImage || s.Hidden && s.VMAnnotations && s.Loader.IsBoot()
 }
 
-func (t *Thread) parse(source *ClassSource) (*classfile.File, error) {
-	source.fromImage = source.fromImage || t.vm.isInImage(source)
+// isGenerated reports whether the class may hold a run's own data. Only the built-in loaders
+// are known to read theirs from files.
+func (s *ClassSource) isGenerated() bool {
+	return !s.fromImage && (!s.Loader.unit.permanent || s.Lookup != nil || s.Origin == NoOrigin)
+}
+
+// NoOrigin is the Origin of a class whose loader did not say where it is from.
+const NoOrigin = "__JVM_DefineClass__"
+
+func (s *ClassSource) isMortal() bool { return !s.Loader.unit.permanent || s.Hidden && !s.Strong }
+
+func (s *ClassSource) honoursAnnotations() bool { return s.Loader.trusted || s.VMAnnotations }
+
+// structureOf returns an active class structure for a source: a saved one, or else a new one.
+func (t *Thread) structureOf(source *ClassSource) (c *Class, u *unit, err error) {
+	// Class files that the library's own loaders read from the image lie in its mapping.
+	source.fromImage = source.fromImage || source.Name != "" && region.Contains(t.vm.image.Bytes(), source.Data)
+	var d methodarea.Definition
+	if c, err = t.findSaved(source); c == nil && err == nil {
+		d, err = t.parse(source)
+	}
+	if err == nil {
+		err = t.makeRoomForClass()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	u = t.vm.unitFor(source)
+	activation := methodarea.Activation{Loader: source.Loader.id, Unit: u.id, Entry: t.vm.runtime.prepare}
+	if c != nil {
+		u.arena.Adopt(c, source.Data)
+		c.Activate(activation)
+	} else if c, err = u.arena.Define(d, activation); err == nil {
+		t.vm.recordClass(c, source)
+	}
+	return c, u, err
+}
+
+func (t *Thread) parse(source *ClassSource) (d methodarea.Definition, err error) {
 	options := classfile.Options{Trusted: source.isTrustedCode(), Preview: t.vm.options.Preview, Name: source.Name}
 	if source.Hidden {
 		options.Name = ""
 	}
 	file, err := classfile.Parse(source.Data, options)
 	if err != nil {
-		return nil, err
+		return d, err
 	}
 	if source.Name == "" {
 		source.Name = file.Name()
 	}
-	if !source.Loader.trusted && strings.HasPrefix(source.Name, "java/") {
-		return nil, t.Throwf("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
-			t.ClassOf(t.LoaderObject(source.Loader)).Name(), classfile.JavaName(methodarea.PackageOf(source.Name)))
+	var names supertypeNames
+	for _, index := range file.Interfaces {
+		names.interfaces = append(names.interfaces, file.Pool.ClassName(index))
 	}
-	return file, nil
+	if file.Super != 0 {
+		names.super = file.SuperName()
+	}
+	d, err = t.resolveSupertypes(source, names)
+	d.File, d.Transient = file, source.isGenerated()
+	return d, err
 }
 
-// isInImage reports whether a class file lies in the mapped module image, as those do
-// that the library's own loaders read from it.
-func (vm *VM) isInImage(source *ClassSource) bool {
-	return region.Contains(vm.image.Bytes(), source.Data)
+type supertypeNames struct {
+	super      string // empty for Object
+	interfaces []string
 }
 
-func (t *Thread) resolveSupertypes(file *classfile.File, source *ClassSource) (d methodarea.Definition, err error) {
+func (t *Thread) resolveSupertypes(source *ClassSource, names supertypeNames) (d methodarea.Definition, err error) {
 	l := source.Loader
+	if !l.trusted && strings.HasPrefix(source.Name, "java/") {
+		return d, t.Throwf("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
+			t.ClassOf(t.LoaderObject(l)).Name(), classfile.JavaName(methodarea.PackageOf(source.Name)))
+	}
 	d = methodarea.Definition{
-		File: file, Name: source.Name, Hidden: source.Hidden, Trusted: l.trusted || source.VMAnnotations,
+		Name: source.Name, Hidden: source.Hidden, Trusted: source.honoursAnnotations(), Unloadable: source.isMortal(),
 		Inject: l.IsBoot() && hasInjectedField(source.Name),
 	}
 	t.defining = append(t.defining, definition{l, source.Name, !source.Hidden})
 	defer func() { t.defining = t.defining[:len(t.defining)-1] }()
-	for _, index := range file.Interfaces {
-		super, err := t.LoadClass(l, file.Pool.ClassName(index))
+	for _, name := range names.interfaces {
+		super, err := t.LoadClass(l, name)
 		if err != nil {
 			return d, err
 		}
@@ -126,10 +160,10 @@ func (t *Thread) resolveSupertypes(file *classfile.File, source *ClassSource) (d
 		}
 		d.Interfaces = append(d.Interfaces, super)
 	}
-	if file.Super == 0 {
+	if names.super == "" {
 		return d, nil
 	}
-	if d.Super, err = t.LoadClass(l, file.SuperName()); err != nil {
+	if d.Super, err = t.LoadClass(l, names.super); err != nil {
 		return d, err
 	}
 	switch name := classfile.JavaName(d.Name); {
@@ -248,7 +282,7 @@ func (t *Thread) ArrayOf(component *Class) (*Class, error) {
 		d.Above = append(d.Above, above)
 	}
 	u := t.vm.unitOf(component)
-	array, err := u.arena.DefineArray(d)
+	array, err := t.vm.arrayStructure(d)
 	if err != nil {
 		return nil, err
 	}
@@ -260,6 +294,9 @@ func (t *Thread) ArrayOf(component *Class) (*Class, error) {
 	if component.ArrayType() == nil {
 		u.classes = append(u.classes, array)
 		component.SetArrayType(array)
+		if !t.vm.isSaved(array.Self) {
+			record(&t.vm.saved, recordArray, uint32(component.Self), 0, 0, array.Self)
+		}
 	}
 	return component.ArrayType(), nil
 }

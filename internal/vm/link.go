@@ -47,9 +47,16 @@ func (t *Thread) Link(c *Class) error {
 }
 
 func (t *Thread) verify(c *Class) error {
+	if verified, err := t.replayVerification(c); verified || err != nil {
+		return err
+	}
+	classes := &hierarchy{t: t, self: c}
 	file, err := classfile.Parse(c.File(), classfile.Options{Trusted: true, Preview: true})
 	if err == nil {
-		err = verify.Class(file, &hierarchy{t, c})
+		err = verify.Class(file, classes)
+	}
+	if err == nil {
+		t.vm.recordVerification(c, classes.loaded)
 	}
 	if err != nil && !errors.Is(err, ErrThrown) {
 		return t.raise(err)
@@ -59,8 +66,9 @@ func (t *Thread) verify(c *Class) error {
 
 // hierarchy answers the verifier's questions about the classes that one class names.
 type hierarchy struct {
-	t    *Thread
-	self *Class
+	t      *Thread
+	self   *Class
+	loaded []abi.Offset
 }
 
 func (h *hierarchy) class(id verify.ClassID) *Class { return h.t.vm.area.Class(abi.Offset(id)) }
@@ -75,6 +83,7 @@ func (h *hierarchy) Load(name string) (verify.ClassID, error) {
 	if err != nil {
 		return 0, err
 	}
+	h.loaded = append(h.loaded, c.Self)
 	return verify.ClassID(c.Self), nil
 }
 

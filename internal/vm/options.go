@@ -13,6 +13,9 @@ type Options struct {
 	// Host is closed with the VM. The default has the process's environment and streams.
 	Host *host.Host
 
+	// Cache, if set, has what earlier runs did, and gets what this one does.
+	Cache Cache
+
 	// Properties are system properties, module options included. A later one wins.
 	Properties []Property
 	// Arguments are the JVM options as the management interface reports them.

@@ -41,7 +41,6 @@ type runtimeCode struct {
 
 func (vm *VM) installStubs() error {
 	r := &vm.runtime
-	r.cpu = machine.Detect()
 	assembler := r.cpu.NewAssembler()
 	bytes, table := stubs.Generate(assembler)
 	vm.code.InstallStubs(bytes)
@@ -56,8 +55,6 @@ func (vm *VM) installStubs() error {
 	region.At[abi.MethodCells](vm.space, uint32(abi.SelectionFailed)).Entry = r.prepare
 	return bridge.CatchFaults()
 }
-
-func (r *runtimeCode) close() error { return nil }
 
 func setEntry(m *Method, entry uintptr) { atomic.StoreUintptr(&m.State().Entry, entry) }
 
@@ -112,6 +109,12 @@ func (vm *VM) baselineOf(m *Method) (*code.Blob, error) {
 // method's profile. It moves no objects.
 func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, error) {
 	defer vm.CountCompilation(time.Now())
+	if kind, saveable := savedKind(variant); saveable {
+		if blob := vm.adoptBaseline(m, kind); blob != nil {
+			vm.codeInstalled(blob)
+			return blob, nil
+		}
+	}
 	compiler := vm.takeCompiler()
 	defer vm.runtime.giveCompiler(compiler)
 	unit, profile := vm.unitOf(m.Class()), (*uint32)(&m.State().Profile)
@@ -125,8 +128,20 @@ func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, 
 	blob, err := vm.code.Install(compiler.Compile(abi.Offset(atomic.LoadUint32(profile)), variant))
 	if err == nil {
 		vm.ownCode(m.Class(), blob)
+		if _, saveable := savedKind(variant); saveable {
+			const costPerByte = 8
+			vm.recordCode(recordBaseline, blob, costPerByte)
+		}
 	}
 	return blob, err
+}
+
+// savedKind returns the kind of a variant's blobs, unless the cache has no use for them.
+func savedKind(variant baseline.Variant) (kind code.Kind, saveable bool) {
+	if variant == baseline.Resumable {
+		return code.Resumable, true
+	}
+	return code.Baseline, variant == baseline.Ordinary
 }
 
 func (vm *VM) takeCompiler() *baseline.Compiler {

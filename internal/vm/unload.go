@@ -20,6 +20,7 @@ type unit struct {
 	loader    *Loader
 	keeper    abi.Offset // the root of the ClassLoader, or of the hidden class's mirror
 	permanent bool
+	recorded  bool // the cache may name its memory
 	classes   []*Class
 	blobs     []*code.Blob
 	kept      map[*unit]bool // other units that this one's roots keep alive
@@ -28,7 +29,7 @@ type unit struct {
 
 // newUnit registers a unit. The caller holds the registry's lock.
 func (vm *VM) newUnit(loader *Loader, permanent bool) *unit {
-	u := &unit{arena: vm.area.NewArena(), loader: loader, permanent: permanent}
+	u := &unit{arena: vm.area.NewArena(), loader: loader, permanent: permanent, recorded: vm.saved.recording.Load()}
 	u.id = vm.loaders.units.add(u)
 	return u
 }
@@ -117,7 +118,7 @@ func (c *collectorClient) MarkingDone(func(heap.Ref) bool) {
 	for u := range c.loaders.units.all {
 		switch {
 		case !u.live:
-			u.arena.ClearRoots()
+			u.arena.Clear(methodarea.Roots)
 			c.loaders.dead = append(c.loaders.dead, u)
 			c.loaders.units.remove(u.id)
 		case !u.permanent:
@@ -138,9 +139,8 @@ func (vm *VM) freeDeadUnits() {
 	}
 	var classes []*Class
 	var blobs []*code.Blob
-	var arenas []*methodarea.Arena
 	for _, u := range dead {
-		classes, blobs, arenas = append(classes, u.classes...), append(blobs, u.blobs...), append(arenas, u.arena)
+		classes, blobs = append(classes, u.classes...), append(blobs, u.blobs...)
 		if u.loader.unit == u {
 			vm.forgetLoader(u.loader)
 		}
@@ -167,6 +167,15 @@ func (vm *VM) freeDeadUnits() {
 		vm.fieldCache[i].Store(nil)
 	}
 	vm.code.Free(blobs...)
+	var arenas []*methodarea.Arena
+	for _, u := range dead {
+		if u.recorded {
+			vm.saved.keepUnloaded(u.arena.Size())
+			u.arena.Abandon()
+		} else {
+			arenas = append(arenas, u.arena)
+		}
+	}
 	vm.area.Free(arenas...)
 	vm.loaders.dead = nil
 }

@@ -28,6 +28,7 @@ import (
 	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
+	machine "github.com/cortadovm/cortado/internal/asm/host"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
@@ -61,6 +62,7 @@ type VM struct {
 	library abi.Library
 	runtime runtimeCode
 	tiers   tiers
+	saved   savedState
 
 	threads  threadRegistry
 	world    world
@@ -100,6 +102,8 @@ func (vm *VM) open() (err error) {
 	if vm.image, err = jimage.Open(filepath.Join(vm.options.JDKHome, "lib", "modules")); err != nil {
 		return err
 	}
+	vm.runtime.cpu = machine.Detect()
+	tops, codeTop := vm.openCache()
 	if vm.space, err = region.Reserve(heap.SpaceSize(vm.options.Heap)); err != nil {
 		return fmt.Errorf("%w; try a smaller -Xmx", err)
 	}
@@ -107,10 +111,14 @@ func (vm *VM) open() (err error) {
 	if err = vm.space.Guard(0, abi.MetaStart); err != nil {
 		return fmt.Errorf("guard the null page: %w", err)
 	}
-	vm.area = methodarea.New(vm.space, methodarea.Tops{})
-	if vm.code, err = code.NewRegion(vm.space, 0); err != nil {
+	vm.area = methodarea.New(vm.space, tops)
+	if vm.code, err = code.NewRegion(vm.space, codeTop); err != nil {
 		return err
 	}
+	if err = vm.saved.mapInto(vm.space); err != nil {
+		return err
+	}
+	vm.collections.metaspaceMark.Store(vm.code.Used())
 	if vm.heap, err = heap.New(vm.space, vm.options.Heap, (*collectorClient)(vm)); err != nil {
 		return err
 	}
@@ -123,11 +131,12 @@ func (vm *VM) Close() error {
 	vm.end(0)
 	vm.threads.alive.Wait()
 	vm.tiers.close()
+	vm.saveLayer(false)
 	return vm.release()
 }
 
 func (vm *VM) release() error {
-	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.close(), vm.runtime.close()}
+	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.close(), vm.saved.close()}
 	if vm.heap != nil {
 		failures = append(failures, vm.heap.Close())
 	}
@@ -150,7 +159,10 @@ var ErrHalted = errors.New("the VM has ended")
 // Halt ends the VM with an exit code, as Runtime.halt does, and returns [ErrHalted].
 func (t *Thread) Halt(exitCode int) error {
 	if exit := t.vm.options.Exit; exit != nil {
-		t.StopTheWorld(func() { exit(exitCode) })
+		t.StopTheWorld(func() {
+			t.vm.saveLayer(false)
+			exit(exitCode)
+		})
 	}
 	t.vm.end(exitCode)
 	return ErrHalted

@@ -32,6 +32,7 @@ var layers = []string{
 	"internal/compiler",
 	"internal/bridge",
 	"internal/asm",
+	"internal/layer",
 	"internal/heap",
 	"internal/code",
 	"internal/methodarea",

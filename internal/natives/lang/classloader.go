@@ -36,7 +36,7 @@ func define(t *vm.Thread, loader, name heap.Ref, source vm.ClassSource) (c *vm.C
 		return nil, err
 	}
 	if source.Origin == "" {
-		source.Origin = "__JVM_DefineClass__"
+		source.Origin = vm.NoOrigin
 	}
 	return t.Define(source)
 }
