@@ -17,9 +17,10 @@ func TestDescriptors(t *testing.T) {
 	equal(t, "slots", cf.ParamSlots(descriptor), 5)
 	equal(t, "spelling", cf.JavaMethod("p/C", "m", descriptor), "java.lang.String[] p.C.m(long, double[][], a.b)c, boolean)")
 	equal(t, "spelling without a class", cf.JavaMethod("", "m", "()V"), "void m()")
+	slots := 0
 	equal(t, "allocations", testing.AllocsPerRun(10, func() {
 		for param := range cf.Params(descriptor) {
-			cf.KindOf(param)
+			slots += cf.KindOf(param).Slots()
 		}
 	}), 0)
 }

@@ -21,7 +21,9 @@ type finallyWriter struct {
 	labels int
 }
 
-func (w *finallyWriter) printf(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
+func (w *finallyWriter) printf(format string, args ...any) {
+	fmt.Fprintf(&w.Builder, format+"\n", args...)
+}
 
 // block writes statements. exit leaves the innermost loop, running the finally blocks on the way.
 func (w *finallyWriter) block(depth int, exit string) {
