@@ -73,14 +73,8 @@ func (c *Class) checkFinalOverrides() error {
 		signature := m.Signature()
 		for super := c.Super(); super != nil; super = super.Super() {
 			above := super.DeclaredMethod(signature)
-			if above == nil || !above.isVirtual() || !m.canOverride(above) {
-				continue
-			}
-			if above.IsFinal() {
+			if above != nil && above.IsFinal() && above.isVirtual() && m.canOverride(above) {
 				return &FinalOverrideError{Class: c.ExternalName(), Method: above}
-			}
-			if !above.isPackagePrivate() {
-				break
 			}
 		}
 	}

@@ -55,8 +55,13 @@ func newTypes(file *classfile.File, env Hierarchy, inferring bool) *types {
 		params:     make([]vtype, 0, 4*expected),
 	}
 	ts.named("java/lang/Object")
-	ts.self = ts.named(file.Name())
-	ts.classes[ts.self.payload()].id = env.Self()
+	if name := env.Name(env.Self()); name == file.Name() {
+		ts.self = ts.named(name)
+	} else {
+		// Only this_class means a hidden class. Anywhere else, its name means some other class.
+		ts.self = ts.add(class{name: name})
+	}
+	ts.classes[ts.self.payload()].id, ts.byIndex[file.This] = env.Self(), ts.self
 	return ts
 }
 

@@ -25,7 +25,7 @@ type Hierarchy interface {
 	// Load loads a class or interface, never an array, through Self's loader,
 	// without linking it. [Class] returns its errors untouched.
 	Load(name string) (ClassID, error)
-	// Name returns a class's internal name.
+	// Name returns a class's internal name. A hidden class's differs from the one in its file.
 	Name(class ClassID) string
 	// Super returns a class's superclass, or 0 for java/lang/Object.
 	Super(class ClassID) ClassID

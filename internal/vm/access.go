@@ -1,9 +1,8 @@
 package vm
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/classfile"
 )
@@ -81,7 +80,7 @@ func (t *Thread) checkSupertypes(c *Class) error {
 }
 
 func (t *Thread) checkSupertype(c, super *Class) error {
-	if refusal := sealedRefusal(c, super); refusal != "" {
+	if refusal := t.sealedRefusal(c, super); refusal != "" {
 		return t.Throw(IncompatibleClassChangeError, refusal)
 	}
 	role := "superclass"
@@ -98,27 +97,35 @@ func (t *Thread) checkSupertype(c, super *Class) error {
 		return t.Throwf(IllegalAccessError, "class %s cannot access its %s %s (%s)",
 			c.ExternalName(), role, super.ExternalName(), t.whereaboutsOfBoth(c, super))
 	default:
+		if !super.IsInterface() {
+			role += " access"
+		}
 		return t.Throwf(IllegalAccessError, "%s check failed: %s", role, t.moduleRefusal(c, super, verdict))
 	}
 }
 
 // sealedRefusal returns why a sealed supertype does not permit c, or "".
-func sealedRefusal(c, super *Class) string {
+func (t *Thread) sealedRefusal(c, super *Class) string {
 	if super.Super() == nil {
 		return ""
 	}
-	permitted, sealed := super.Pool().PermittedSubclasses(super.Attributes)
-	if !sealed || c.State().Module == super.State().Module && lists(super, permitted, c) &&
-		(c.Access.Has(classfile.AccPublic) || c.SamePackage(super)) {
-		return ""
+	module := func(c *Class) string { return cmp.Or(t.vm.ModuleOfClass(c).Name, "unnamed module") }
+	pkg := func(c *Class) string { return cmp.Or(classfile.JavaName(c.Package()), "unnamed") }
+	switch permitted, sealed := super.Pool().PermittedSubclasses(super.Attributes); {
+	case !sealed:
+	case c.State().Module != super.State().Module:
+		return fmt.Sprintf("Failed same module check: subclass %s is in module '%s' with loader %s, "+
+			"and sealed class %s is in module '%s' with loader %s",
+			c.ExternalName(), module(c), t.loaderNameOf(c), super.ExternalName(), module(super), t.loaderNameOf(super))
+	case !c.Access.Has(classfile.AccPublic) && !c.SamePackage(super):
+		return fmt.Sprintf("Failed same package check: non-public subclass %s is in package '%s' with classloader %s, "+
+			"and sealed class %s is in package '%s' with classloader %s",
+			c.ExternalName(), pkg(c), t.loaderNameOf(c), super.ExternalName(), pkg(super), t.loaderNameOf(super))
+	case !lists(super, permitted, c):
+		return fmt.Sprintf("Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+			c.ExternalName(), super.ExternalName())
 	}
-	relation := "inherit from sealed class"
-	if c.IsInterface() {
-		relation = "extend sealed interface"
-	} else if super.IsInterface() {
-		relation = "implement sealed interface"
-	}
-	return fmt.Sprintf("class %s cannot %s %s", c.ExternalName(), relation, super.ExternalName())
+	return ""
 }
 
 // lists reports whether a list of Class constants in holder's pool names c.
@@ -130,45 +137,6 @@ func lists(holder *Class, constants classfile.IndexList, c *Class) bool {
 		}
 	}
 	return false
-}
-
-// NestHost returns the host of a class's nest (JVMS 5.4.4). A class whose claim fails is its own.
-func (t *Thread) NestHost(c *Class) (*Class, error) {
-	cell := (*uint32)(&c.State().NestHost)
-	if atomic.LoadUint32(cell) == 0 {
-		host, err := t.claimedNestHost(c)
-		if err != nil {
-			if t.Threw(err, "java/lang/VirtualMachineError") || errors.Is(err, ErrHalted) {
-				return nil, t.raise(err)
-			}
-			t.Catch()
-			host = c
-		}
-		atomic.CompareAndSwapUint32(cell, 0, uint32(host.Self))
-	}
-	return t.vm.area.Class(c.State().NestHost), nil
-}
-
-func (t *Thread) claimedNestHost(c *Class) (*Class, error) {
-	index := c.Pool().NestHost(c.Attributes)
-	if index == 0 {
-		return c, nil
-	}
-	host, err := t.ResolveClass(c, index)
-	if err != nil || host.IsArray() || !host.SamePackage(c) || !lists(host, host.Pool().NestMembers(host.Attributes), c) {
-		return c, err
-	}
-	return host, nil
-}
-
-// AreNestmates reports whether two classes have one nest host.
-func (t *Thread) AreNestmates(a, b *Class) (bool, error) {
-	first, err := t.NestHost(a)
-	if err != nil {
-		return false, err
-	}
-	second, err := t.NestHost(b)
-	return first == second, err
 }
 
 // canAccessMember is JVMS 5.4.4 for a member of holder, which was named through named.
@@ -189,8 +157,9 @@ func (t *Thread) checkFieldAccess(from, named *Class, f *Field) error {
 	if ok, err := t.canAccessMember(from, named, f.Class(), f.Access); ok || err != nil {
 		return err
 	}
-	return t.Throwf(IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)", from.ExternalName(),
-		accessWord(f.Access), f.Class().ExternalName(), f.Name(), t.whereaboutsOfBoth(from, f.Class()))
+	return t.Throwf(IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)%s", from.ExternalName(),
+		accessWord(f.Access), f.Class().ExternalName(), f.Name(), t.whereaboutsOfBoth(from, f.Class()),
+		t.nestNote(f.Access, from, f.Class()))
 }
 
 func (t *Thread) checkMethodAccess(from, named *Class, m *Method) error {
@@ -200,6 +169,7 @@ func (t *Thread) checkMethodAccess(from, named *Class, m *Method) error {
 	if ok, err := t.canAccessMember(from, named, m.Class(), m.Access); ok || err != nil {
 		return err
 	}
-	return t.Throwf(IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)", from.ExternalName(),
-		abstractWord(m), accessWord(m.Access), javaMethod(m), t.whereaboutsOfBoth(from, m.Class()))
+	return t.Throwf(IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)%s", from.ExternalName(),
+		abstractWord(m), accessWord(m.Access), javaMethod(m), t.whereaboutsOfBoth(from, m.Class()),
+		t.nestNote(m.Access, from, m.Class()))
 }

@@ -89,20 +89,22 @@ func (table *constraintTable) forgetDead() {
 }
 
 // violatedBy imposes the constraints of a descriptor shared by two classes, and returns
-// the name of a class that their loaders cannot agree on, or "".
+// a type that their loaders cannot agree on, as a Class constant would name it, or "".
 func (vm *VM) violatedBy(descriptor string, a, b *Class) string {
 	if a.State().Loader == b.State().Loader {
 		return ""
 	}
-	for i := 0; i < len(descriptor); i++ {
-		if descriptor[i] != 'L' {
+	for at := 0; at < len(descriptor); {
+		if descriptor[at] == '(' || descriptor[at] == ')' {
+			at++
 			continue
 		}
-		name := descriptor[i+1 : i+strings.IndexByte(descriptor[i:], ';')]
-		i += len(name) + 1
-		// Only the built-in loaders can define such a class, and they never disagree.
-		if !strings.HasPrefix(name, "java/") && !vm.impose(name, a, b) {
-			return classfile.JavaName(name)
+		part := descriptor[at:classfile.FieldEnd(descriptor, at)]
+		at += len(part)
+		// Only the built-in loaders can define a class under java/, and they never disagree.
+		element := part[classfile.Dimensions(part):]
+		if element[0] == 'L' && !strings.HasPrefix(element, "Ljava/") && !vm.impose(classfile.ClassNameOf(element), a, b) {
+			return classfile.ClassNameOf(part)
 		}
 	}
 	return ""
@@ -124,7 +126,7 @@ func (t *Thread) throwConstraintOnLoad(l *Loader, c, other *Class) error {
 
 func (t *Thread) constrainField(from *Class, f *Field) error {
 	holder := f.Class()
-	name := t.vm.violatedBy(f.Descriptor(), from, holder)
+	name := classfile.JavaName(t.vm.violatedBy(f.Descriptor(), from, holder))
 	if name == "" {
 		return nil
 	}
@@ -149,7 +151,7 @@ func (t *Thread) constrainMethod(from, named *Class, m *Method) error {
 		"the class loader %s of the current class, %s, and the class loader %s for the method's defining class, %s, "+
 		"have different Class objects for the type %s used in the signature (%s; %s)",
 		kind, classfile.JavaMethod(named.ExternalName(), m.Name(), m.Descriptor()), t.loaderNameOf(from), from.Name(),
-		t.loaderNameOf(holder), holder.Name(), strings.ReplaceAll(name, ".", "/"),
+		t.loaderNameOf(holder), holder.Name(), name,
 		t.whereaboutsWithParent(from), t.whereaboutsWithParent(holder))
 }
 
@@ -179,7 +181,7 @@ func (t *Thread) constrainOverrides(c *Class) error {
 
 func (t *Thread) constrainOverride(c *Class, selected, above *Method) error {
 	own, super := selected.Class(), above.Class()
-	name := t.vm.violatedBy(above.Descriptor(), own, super)
+	name := classfile.JavaName(t.vm.violatedBy(above.Descriptor(), own, super))
 	switch {
 	case name == "":
 		return nil
@@ -191,7 +193,7 @@ func (t *Thread) constrainOverride(c *Class, selected, above *Method) error {
 			kindName(own), own.ExternalName(), name, t.whereaboutsWithParent(super), t.whereaboutsWithParent(own))
 	}
 	return t.Throwf(LinkageError, "loader constraint violation for class %s: when selecting overriding method '%s' "+
-		"the class loader %s of the selected method's type %s and the class loader %s for its super type %s "+
+		"the class loader %s of the selected method's type %s, and the class loader %s for its super type %s "+
 		"have different Class objects for the type %s used in the signature (%s; %s)",
 		c.ExternalName(), javaMethod(selected), t.loaderNameOf(own), own.ExternalName(), t.loaderNameOf(super),
 		super.ExternalName(), name, t.whereaboutsWithParent(own), t.whereaboutsWithParent(super))

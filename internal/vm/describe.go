@@ -80,6 +80,10 @@ func (t *Thread) ThrowCast(from, to *Class) error {
 }
 
 func (t *Thread) throwNotImplemented(c, wanted *Class) error {
+	if op, _ := t.currentCall(); op == classfile.OpInvokespecial {
+		return t.Throwf(IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s",
+			c.ExternalName(), wanted.ExternalName())
+	}
 	return t.Throwf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s",
 		c.ExternalName(), wanted.ExternalName())
 }

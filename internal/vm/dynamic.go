@@ -2,6 +2,7 @@ package vm
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -126,11 +127,15 @@ func (t *Thread) methodHandle(from *Class, index classfile.Index) (heap.Ref, err
 	if err != nil {
 		return 0, err
 	}
-	if tag := from.Pool().Tag(member); tag != classfile.TagFieldref && named.IsInterface() != (tag == classfile.TagInterfaceMethodref) {
-		_, _, err = t.ResolveMethod(from, member)
-		return 0, err
+	if tag := from.Pool().Tag(member); tag != classfile.TagFieldref && tag != methodTag(named) {
+		spell := func(tag classfile.Tag) string { return "CONSTANT_" + strings.TrimSuffix(tag.String(), "ref") + "Ref" }
+		return 0, t.Throwf(IncompatibleClassChangeError, "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is %s and should be %s",
+			named.Name(), classfile.JavaMethod("", name, descriptor), index, spell(tag), spell(methodTag(named)))
 	}
 	text, memberType, err := t.nameAndType(from, name, descriptor)
+	if err == nil {
+		err = t.resolveHandleTarget(from, named, kind, member)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -138,6 +143,32 @@ func (t *Thread) methodHandle(from *Class, index classfile.Index) (heap.Ref, err
 		"(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
 		Object(t.Mirror(from)), Int(int32(kind)), Object(t.Mirror(named)), Object(text.Ref()), Object(memberType.Ref()))
 	return handle.Ref(), err
+}
+
+// resolveHandleTarget resolves a handle's method as its instruction would (JVMS 5.4.3.5).
+// The library does so again, but would turn these errors into others.
+func (t *Thread) resolveHandleTarget(from, named *Class, kind classfile.RefKind, member classfile.Index) error {
+	op := classfile.OpInvokespecial
+	switch kind {
+	case classfile.RefGetField, classfile.RefGetStatic, classfile.RefPutField, classfile.RefPutStatic:
+		return nil
+	case classfile.RefInvokeVirtual:
+		op = classfile.OpInvokevirtual
+	case classfile.RefInvokeStatic:
+		op = classfile.OpInvokestatic
+	case classfile.RefInvokeInterface:
+		op = classfile.OpInvokeinterface
+	default:
+	}
+	_, name, descriptor := from.Pool().MemberRef(member)
+	m, err := t.LinkMethod(from, named, methodarea.Sign(name, descriptor))
+	if err == nil {
+		err = t.CheckStatic(op, named, m)
+	}
+	if err == nil && op == classfile.OpInvokespecial {
+		_, err = t.SelectSpecial(from, named, m)
+	}
+	return err
 }
 
 // bootstrapCall resolves what a Dynamic or InvokeDynamic constant says, and returns the

@@ -64,7 +64,8 @@ func (t *Thread) rememberedFailure(key failureKey) heap.Ref {
 }
 
 // repeatingFailure runs one attempt to resolve something, unless an earlier one failed
-// with a LinkageError: then it throws an error with that class, message and cause.
+// with a LinkageError: then it throws an error with that class and message and, as
+// in HotSpot, for a constant but not for a call site, that cause.
 func (t *Thread) repeatingFailure(c *Class, site uint32, attempt func() error) error {
 	key := failureKey{c, site}
 	earlier := t.rememberedFailure(key)
@@ -83,7 +84,7 @@ func (t *Thread) repeatingFailure(c *Class, site uint32, attempt func() error) e
 		return err
 	}
 	earlier = t.rememberedFailure(key)
-	if cause := Get[heap.Ref](t, earlier, "cause"); cause != earlier {
+	if cause := Get[heap.Ref](t, earlier, "cause"); cause != earlier && site < initialisationSite {
 		Set(t, exception, "cause", cause)
 	}
 	return t.ThrowObject(exception)

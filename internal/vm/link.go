@@ -76,9 +76,6 @@ func (h *hierarchy) class(id verify.ClassID) *Class { return h.t.vm.area.Class(a
 func (h *hierarchy) Self() verify.ClassID { return verify.ClassID(h.self.Self) }
 
 func (h *hierarchy) Load(name string) (verify.ClassID, error) {
-	if name == h.self.Pool().ClassName(h.self.This) {
-		return h.Self(), nil // a hidden class cannot be found by its name
-	}
 	c, err := h.t.LoadClass(h.t.vm.DefiningLoader(h.self), name)
 	if err != nil {
 		return 0, err
@@ -87,10 +84,7 @@ func (h *hierarchy) Load(name string) (verify.ClassID, error) {
 	return verify.ClassID(c.Self), nil
 }
 
-func (h *hierarchy) Name(id verify.ClassID) string {
-	c := h.class(id)
-	return c.Pool().ClassName(c.This)
-}
+func (h *hierarchy) Name(id verify.ClassID) string { return h.class(id).Name() }
 
 func (h *hierarchy) Super(id verify.ClassID) verify.ClassID {
 	if super := h.class(id).Super(); super != nil {

@@ -163,6 +163,11 @@ func (t *Thread) linkCall(from *Class, op classfile.Opcode, index classfile.Inde
 	if loadCell(&link.Appendix) != 0 {
 		return t.linkPolymorphicCall(from, index, cells())
 	}
+	if op == classfile.OpInvokestatic || op == classfile.OpInvokespecial {
+		if err := t.checkDirectCallTag(from, index); err != nil {
+			return 0, err
+		}
+	}
 	m, named, err := t.ResolveMethod(from, index)
 	if err == nil {
 		err = t.CheckStatic(op, named, m)
@@ -187,4 +192,24 @@ func (t *Thread) linkCall(from *Class, op classfile.Opcode, index classfile.Inde
 	}
 	atomic.StoreUint32((*uint32)(&site.Method), uint32(m.Self))
 	return 0, nil
+}
+
+// checkDirectCallTag is ResolveMethod's check of the constant's kind, in the words that
+// HotSpot has for the instructions that take either kind.
+func (t *Thread) checkDirectCallTag(from *Class, index classfile.Index) error {
+	class, name, descriptor := from.Pool().MemberRef(index)
+	named, err := t.ResolveClass(from, class)
+	if err != nil || from.Pool().Tag(index) == methodTag(named) {
+		return err
+	}
+	return t.Throwf(IncompatibleClassChangeError, "Method '%s' must be %v constant",
+		classfile.JavaMethod(named.ExternalName(), name, descriptor), methodTag(named))
+}
+
+// methodTag returns the kind of constant that names a class's methods.
+func methodTag(c *Class) classfile.Tag {
+	if c.IsInterface() {
+		return classfile.TagInterfaceMethodref
+	}
+	return classfile.TagMethodref
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"strings"
 	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -98,8 +97,11 @@ func (t *Thread) ResolveMethod(from *Class, index classfile.Index) (m *Method, n
 // skips the access check and the loading constraints.
 func (t *Thread) LinkMethod(from, named *Class, s methodarea.Signature) (*Method, error) {
 	m := named.LookupMethod(s)
-	if m == nil || s.Name == "<init>" && m.Class() != named {
+	if m == nil {
 		return nil, t.throwNoSuchMethod(named, s)
+	}
+	if s.Name == "<init>" && m.Class() != named {
+		return nil, t.Throwf(NoSuchMethodError, "%s: method '%s' not found", named.ExternalName(), classfile.JavaMethod("", s.Name, s.Descriptor))
 	}
 	if from == nil {
 		return m, nil
@@ -115,88 +117,11 @@ func (t *Thread) CheckStatic(op classfile.Opcode, named *Class, m *Method) error
 	if m.IsStatic() == (op == classfile.OpInvokestatic) {
 		return nil
 	}
-	expectation := "Expected instance not static"
-	switch op {
-	case classfile.OpInvokestatic:
+	expectation := "Expecting non-static"
+	if op == classfile.OpInvokestatic {
 		expectation = "Expected static"
-	case classfile.OpInvokevirtual:
-		expectation = "Expecting non-static"
-	default:
+	} else if named.IsInterface() {
+		expectation = "Expected instance not static"
 	}
-	return t.Throwf(IncompatibleClassChangeError, "%s method '%s'", expectation,
-		classfile.JavaMethod(named.ExternalName(), m.Name(), m.Descriptor()))
-}
-
-// SelectSpecial returns the method that an invokespecial in from runs (JVMS 6.5).
-func (t *Thread) SelectSpecial(from, named *Class, resolved *Method) (*Method, error) {
-	if resolved.IsConstructor() {
-		return resolved, nil
-	}
-	selected := resolved
-	if !named.IsInterface() && from != named && from.IsSubtypeOf(named) {
-		named = from.Super()
-		selected = named.LookupMethod(resolved.Signature())
-		if err := t.CheckStatic(classfile.OpInvokespecial, named, selected); err != nil {
-			return nil, err
-		}
-	}
-	if selected.Class().IsInterface() && selected.Class() != named {
-		if _, conflict := named.SelectDefault(resolved.Signature()); conflict {
-			return nil, t.throwConflict(named, resolved)
-		}
-	}
-	if selected.IsAbstract() {
-		return nil, t.Throwf(AbstractMethodError, "'%s'", classfile.JavaMethod(named.ExternalName(), selected.Name(), selected.Descriptor()))
-	}
-	return selected, nil
-}
-
-// Select returns the method that a virtual or interface call runs on a class, or throws
-// what JVMS 6.5 says.
-func (t *Thread) Select(receiver *Class, resolved *Method) (*Method, error) {
-	selected := receiver.Select(resolved)
-	if selected == nil {
-		if !receiver.IsSubtypeOf(resolved.Class()) {
-			return nil, t.throwNotImplemented(receiver, resolved.Class())
-		}
-		m, conflict := receiver.SelectForInterface(resolved)
-		if conflict {
-			return nil, t.throwConflict(receiver, resolved)
-		}
-		return nil, t.Throwf(IllegalAccessError, "'%s'", classfile.JavaMethod(receiver.ExternalName(), m.Name(), m.Descriptor()))
-	}
-	if selected.IsAbstract() {
-		return nil, t.throwAbstractMethod(receiver, resolved, selected)
-	}
-	return selected, nil
-}
-
-func (t *Thread) throwConflict(c *Class, resolved *Method) error {
-	var candidates []string
-	for _, m := range c.MaximallySpecific(resolved.Signature()) {
-		candidates = append(candidates, m.Class().Name()+"."+m.Name())
-	}
-	return t.Throw(IncompatibleClassChangeError, "Conflicting default methods: "+strings.Join(candidates, " "))
-}
-
-// throwFailedCall explains a call that reached an abstract method or, with nil, a slot
-// whose selection failed. The receiver is still in the thread block.
-func (t *Thread) throwFailedCall(reached *Method) error {
-	receiver, resolved := t.ClassOf(abi.Ref(t.block.Args[0])), reached
-	if caller, ok := t.innermost(); ok {
-		c, in := caller.Method.Class(), classfile.Decode(caller.Method.Code().Bytecode, caller.BCI)
-		if in.Op == classfile.OpInvokevirtual || in.Op == classfile.OpInvokeinterface {
-			named := t.vm.area.Method(c.MethodLink(in.Index()).Resolved)
-			if named != nil && !named.IsStatic() && receiver.IsSubtypeOf(named.Class()) && receiver.Select(named) == reached {
-				resolved = named
-			}
-		}
-	}
-	if resolved == nil {
-		return t.Throwf(IncompatibleClassChangeError, "Class %s has no method that this call can select", receiver.ExternalName())
-	}
-	if _, err := t.Select(receiver, resolved); err != nil {
-		return err
-	}
-	return t.throwAbstractMethod(nil, resolved, resolved)
+	return t.Throwf(IncompatibleClassChangeError, "%s method '%s'", expectation, javaMethod(m))
 }
