@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/launcher"
 	"github.com/cortadovm/cortado/internal/vm"
 	"github.com/cortadovm/cortado/internal/vmoptions"
@@ -26,6 +27,13 @@ func Run(ctx context.Context, config Config, name string, args ...string) error 
 	}
 	if command.JDK != "" {
 		config.JDK = command.JDK
+	}
+	if command.OriginalJDK {
+		library, err := jdk.Find(config.JDK)
+		if err != nil {
+			return err
+		}
+		config.JDK = library.Original().Home
 	}
 	machine, err := config.newMachine(command.Options)
 	if err != nil {

@@ -45,6 +45,8 @@ const (
 type Command struct {
 	JDK     string   // from --jdk
 	Options []string // for the VM
+	// OriginalJDK asks that java.home be a real JDK, and not a folder made by `cortado home`.
+	OriginalJDK bool
 
 	Mode      Mode
 	Main      string // a class, a jar or module[/class]

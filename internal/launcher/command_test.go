@@ -50,6 +50,17 @@ func TestToolArguments(t *testing.T) {
 	}
 }
 
+func TestToolsThatNeedMoreThanAHome(t *testing.T) {
+	if c, err := parse("jlink", "--help", nil); err != nil || !c.OriginalJDK {
+		t.Errorf("jlink: got %+v, %v", c, err)
+	}
+	for line, want := range map[string]string{"a.jsh": "--execution=local a.jsh", "--execution jdi": "--execution jdi"} {
+		if c, err := parse("jshell", line, nil); err != nil || strings.Join(c.Arguments, " ") != want {
+			t.Errorf("jshell %s: got %+v, %v", line, c, err)
+		}
+	}
+}
+
 func TestArgumentFileWithByteOrderMark(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("options", []byte("\uFEFF-cp \"mes classes é\"\r\nMain\r\n"), 0o644); err != nil {

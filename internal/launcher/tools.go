@@ -11,6 +11,7 @@ type tool struct {
 	name, main string
 	allModules bool // it loads plug-ins or user code, which may need any module
 	wildcards  bool // the launcher expands its class path
+	copiesJDK  bool // it copies files from java.home, and checks that they are the JDK's own
 }
 
 // Left out are the tools that attach to HotSpot processes or need a display.
@@ -24,10 +25,10 @@ var tools = [...]tool{
 	{name: "jdeps", main: "jdk.jdeps/com.sun.tools.jdeps.Main", wildcards: true},
 	{name: "jfr", main: "jdk.jfr/jdk.jfr.internal.tool.Main"},
 	{name: "jimage", main: "jdk.jlink/jdk.tools.jimage.Main"},
-	{name: "jlink", main: "jdk.jlink/jdk.tools.jlink.internal.Main", allModules: true},
+	{name: "jlink", main: "jdk.jlink/jdk.tools.jlink.internal.Main", allModules: true, copiesJDK: true},
 	{name: "jmod", main: "jdk.jlink/jdk.tools.jmod.Main"},
 	{name: "jnativescan", main: "jdk.jdeps/com.sun.tools.jnativescan.Main", wildcards: true},
-	{name: "jpackage", main: "jdk.jpackage/jdk.jpackage.main.Main"},
+	{name: "jpackage", main: "jdk.jpackage/jdk.jpackage.main.Main", copiesJDK: true},
 	{name: "jrunscript", main: "java.scripting/com.sun.tools.script.shell.Main", allModules: true},
 	{name: "jshell", main: "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", wildcards: true},
 	{name: "jwebserver", main: "jdk.httpserver/sun.net.httpserver.simpleserver.JWebServer"},
@@ -70,6 +71,10 @@ func (p *parser) prepareTool(name string, arguments []string) ([]string, error) 
 	if tool.allModules {
 		options = append(options, "--add-modules=ALL-DEFAULT")
 	}
+	p.OriginalJDK = tool.copiesJDK
+	if name == "jshell" && !slices.ContainsFunc(arguments, choosesExecution) {
+		own = append(own, "--execution=local") // its default needs a debugger in a second JVM
+	}
 	previous := ""
 	for _, argument := range arguments {
 		if argument == "-J" {
@@ -84,6 +89,10 @@ func (p *parser) prepareTool(name string, arguments []string) ([]string, error) 
 		own, previous = append(own, argument), argument
 	}
 	return slices.Concat(options, []string{"--module", tool.main}, own), nil
+}
+
+func choosesExecution(argument string) bool {
+	return strings.HasPrefix(argument, "--execution") || strings.HasPrefix(argument, "-execution")
 }
 
 func expandIfClassPath(previous, argument string) string {
