@@ -35,9 +35,50 @@ func setCallSiteTarget(t *vm.Thread, site, target heap.Ref) { t.SetCallSiteTarge
 // Calls of signature polymorphic methods are linked site by site. Only reflection reaches the declarations.
 
 //java:native java/lang/invoke/MethodHandle.invoke([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/MethodHandle.invokeExact([Ljava/lang/Object;)Ljava/lang/Object;
 func invokeReflectively(t *vm.Thread) (heap.Ref, error) {
 	return 0, t.Throw(vm.UnsupportedOperationException, "cannot reflectively invoke MethodHandle")
 }
 
-//java:native java/lang/invoke/MethodHandle.invokeExact([Ljava/lang/Object;)Ljava/lang/Object;
-func invokeExactReflectively(t *vm.Thread) (heap.Ref, error) { return invokeReflectively(t) }
+//java:native java/lang/invoke/VarHandle.get([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getVolatile([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getOpaque([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.compareAndExchange([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.compareAndExchangeAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.compareAndExchangeRelease([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndSet([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndSetAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndSetRelease([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndAdd([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndAddAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndAddRelease([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseOr([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseOrAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseOrRelease([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseAnd([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseAndAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseAndRelease([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseXor([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseXorAcquire([Ljava/lang/Object;)Ljava/lang/Object;
+//java:native java/lang/invoke/VarHandle.getAndBitwiseXorRelease([Ljava/lang/Object;)Ljava/lang/Object;
+func accessReflectively(t *vm.Thread) (heap.Ref, error) {
+	return 0, accessVoidReflectively(t)
+}
+
+//java:native java/lang/invoke/VarHandle.compareAndSet([Ljava/lang/Object;)Z
+//java:native java/lang/invoke/VarHandle.weakCompareAndSetPlain([Ljava/lang/Object;)Z
+//java:native java/lang/invoke/VarHandle.weakCompareAndSet([Ljava/lang/Object;)Z
+//java:native java/lang/invoke/VarHandle.weakCompareAndSetAcquire([Ljava/lang/Object;)Z
+//java:native java/lang/invoke/VarHandle.weakCompareAndSetRelease([Ljava/lang/Object;)Z
+func testReflectively(t *vm.Thread) (bool, error) {
+	return false, accessVoidReflectively(t)
+}
+
+//java:native java/lang/invoke/VarHandle.set([Ljava/lang/Object;)V
+//java:native java/lang/invoke/VarHandle.setVolatile([Ljava/lang/Object;)V
+//java:native java/lang/invoke/VarHandle.setOpaque([Ljava/lang/Object;)V
+//java:native java/lang/invoke/VarHandle.setRelease([Ljava/lang/Object;)V
+func accessVoidReflectively(t *vm.Thread) error {
+	return t.Throw(vm.UnsupportedOperationException, "VarHandle access mode methods cannot be invoked reflectively")
+}

@@ -20,7 +20,7 @@ func Lookup(name string) vm.Native {
 	case "java/lang/invoke/MethodHandle.invoke([Ljava/lang/Object;)Ljava/lang/Object;":
 		return invokeReflectivelyAdapter
 	case "java/lang/invoke/MethodHandle.invokeExact([Ljava/lang/Object;)Ljava/lang/Object;":
-		return invokeExactReflectivelyAdapter
+		return invokeReflectivelyAdapter
 	case "java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments(Ljava/lang/Class;[III[Ljava/lang/Object;IZLjava/lang/Object;)V":
 		return func(t *vm.Thread, _ []uint64) (uint64, error) {
 			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments(Ljava/lang/Class;[III[Ljava/lang/Object;IZLjava/lang/Object;)V: bootstrap methods always get their arguments resolved")
@@ -47,6 +47,68 @@ func Lookup(name string) vm.Native {
 		return staticFieldBaseAdapter
 	case "java/lang/invoke/MethodHandleNatives.staticFieldOffset(Ljava/lang/invoke/MemberName;)J":
 		return staticFieldOffsetAdapter
+	case "java/lang/invoke/VarHandle.compareAndExchange([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.compareAndExchangeAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.compareAndExchangeRelease([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.compareAndSet([Ljava/lang/Object;)Z":
+		return testReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.get([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndAdd([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndAddAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndAddRelease([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseAnd([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseAndAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseAndRelease([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseOr([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseOrAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseOrRelease([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseXor([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseXorAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndBitwiseXorRelease([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndSet([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndSetAcquire([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getAndSetRelease([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getOpaque([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.getVolatile([Ljava/lang/Object;)Ljava/lang/Object;":
+		return accessReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.set([Ljava/lang/Object;)V":
+		return accessVoidReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.setOpaque([Ljava/lang/Object;)V":
+		return accessVoidReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.setRelease([Ljava/lang/Object;)V":
+		return accessVoidReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.setVolatile([Ljava/lang/Object;)V":
+		return accessVoidReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.weakCompareAndSet([Ljava/lang/Object;)Z":
+		return testReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.weakCompareAndSetAcquire([Ljava/lang/Object;)Z":
+		return testReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.weakCompareAndSetPlain([Ljava/lang/Object;)Z":
+		return testReflectivelyAdapter
+	case "java/lang/invoke/VarHandle.weakCompareAndSetRelease([Ljava/lang/Object;)Z":
+		return testReflectivelyAdapter
 	}
 	return nil
 }
@@ -70,6 +132,37 @@ func Declarations() []native.Declaration {
 		{Name: "java/lang/invoke/MethodHandleNatives.setCallSiteTargetVolatile(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", Static: true},
 		{Name: "java/lang/invoke/MethodHandleNatives.staticFieldBase(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", Static: true},
 		{Name: "java/lang/invoke/MethodHandleNatives.staticFieldOffset(Ljava/lang/invoke/MemberName;)J", Static: true},
+		{Name: "java/lang/invoke/VarHandle.compareAndExchange([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.compareAndExchangeAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.compareAndExchangeRelease([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.compareAndSet([Ljava/lang/Object;)Z"},
+		{Name: "java/lang/invoke/VarHandle.get([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndAdd([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndAddAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndAddRelease([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseAnd([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseAndAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseAndRelease([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseOr([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseOrAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseOrRelease([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseXor([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseXorAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndBitwiseXorRelease([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndSet([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndSetAcquire([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getAndSetRelease([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getOpaque([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.getVolatile([Ljava/lang/Object;)Ljava/lang/Object;"},
+		{Name: "java/lang/invoke/VarHandle.set([Ljava/lang/Object;)V"},
+		{Name: "java/lang/invoke/VarHandle.setOpaque([Ljava/lang/Object;)V"},
+		{Name: "java/lang/invoke/VarHandle.setRelease([Ljava/lang/Object;)V"},
+		{Name: "java/lang/invoke/VarHandle.setVolatile([Ljava/lang/Object;)V"},
+		{Name: "java/lang/invoke/VarHandle.weakCompareAndSet([Ljava/lang/Object;)Z"},
+		{Name: "java/lang/invoke/VarHandle.weakCompareAndSetAcquire([Ljava/lang/Object;)Z"},
+		{Name: "java/lang/invoke/VarHandle.weakCompareAndSetPlain([Ljava/lang/Object;)Z"},
+		{Name: "java/lang/invoke/VarHandle.weakCompareAndSetRelease([Ljava/lang/Object;)Z"},
 	}
 }
 
@@ -96,9 +189,18 @@ func invokeReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(javaResult), err
 }
 
-func invokeExactReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := invokeExactReflectively(t)
+func accessReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := accessReflectively(t)
 	return uint64(javaResult), err
+}
+
+func testReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := testReflectively(t)
+	return native.BoolWord(javaResult), err
+}
+
+func accessVoidReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, accessVoidReflectively(t)
 }
 
 func initMemberAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -46,7 +46,7 @@ func appendArguments(t *vm.Thread, values []vm.Value, executable, args heap.Ref)
 		given = vm.Elements[heap.Ref](t, args)
 	}
 	if len(given) != len(types) {
-		return nil, t.Throwf(vm.IllegalArgumentException, "wrong number of arguments: %d expected: %d", len(given), len(types))
+		return nil, t.Throw(vm.IllegalArgumentException, "wrong number of arguments")
 	}
 	for i, argument := range given {
 		wanted, value := t.MirroredClass(types[i]), vm.Object(argument)
@@ -90,8 +90,7 @@ func invoke(t *vm.Thread, method, receiver, args heap.Ref) (heap.Ref, error) {
 			return 0, t.Throw(vm.NullPointerException, "")
 		}
 		if !t.IsInstance(this.Ref(), m.Class()) {
-			return 0, t.Throwf(vm.IllegalArgumentException, "object of type %s is not an instance of %s",
-				t.ClassOf(this.Ref()).ExternalName(), m.Class().ExternalName())
+			return 0, t.Throw(vm.IllegalArgumentException, "object is not an instance of declaring class")
 		}
 		values, call = append(values, vm.Object(this.Ref())), t.CallVirtual
 	}

@@ -1,0 +1,32 @@
+import java.util.concurrent.SynchronousQueue;
+import sun.misc.Signal;
+import sun.misc.SignalHandler;
+
+/** With an argument, sends itself that signal; without, handles signals of its own. */
+public class Main {
+    public static void main(String[] args) throws Exception {
+        if (args.length > 0) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook ran")));
+            new ProcessBuilder("sh", "-c", "kill -" + args[0] + " " + ProcessHandle.current().pid()).start().waitFor();
+            Thread.sleep(args[0].equals("QUIT") ? 2_000 : 60_000);
+            return;
+        }
+        SynchronousQueue<String> seen = new SynchronousQueue<>();
+        SignalHandler handler = signal -> {
+            while (!seen.offer(signal + " on " + Thread.currentThread().getName() + " " + Thread.currentThread().isDaemon())) Thread.yield();
+        };
+        for (String name : new String[] {"USR1", "WINCH", "TERM"}) {
+            System.out.println(Signal.handle(new Signal(name), handler) == SignalHandler.SIG_DFL);
+            Signal.raise(new Signal(name));
+            System.out.println(seen.take());
+        }
+        System.out.println(Signal.handle(new Signal("USR1"), SignalHandler.SIG_IGN) == handler);
+        for (String name : new String[] {"KILL", "QUIT", "NONE"}) {
+            try {
+                Signal.handle(new Signal(name), handler);
+            } catch (IllegalArgumentException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+}
