@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,6 +21,16 @@ class Throw { static void main() { throw new IllegalStateException("on purpose")
 class Exit { static void main() { System.exit(7); } }
 class Spin { static void main() { System.out.println(); for (;;) {} } }
 `
+
+// TestMain keeps the tests out of the user's cache.
+func TestMain(m *testing.M) {
+	cache, err := os.MkdirTemp("", "cortado-cache-")
+	if err = errors.Join(err, os.Setenv("CORTADO_CACHE", cache)); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(cache) }()
+	m.Run()
+}
 
 type writerFunc func([]byte)
 
@@ -52,7 +61,6 @@ func exitCode(err error) int {
 }
 
 func TestVM(t *testing.T) {
-	t.Setenv("CORTADO_CACHE", filepath.Join(t.TempDir(), "cache"))
 	classPath := []string{jdktest.Compile(t, map[string]string{"Programs.java": programs})}
 
 	t.Run("streams, properties and environment are its own", func(t *testing.T) {
