@@ -104,21 +104,19 @@ func (ts *types) commonSuperclass(a, b ClassID) vtype {
 
 // isSuperclassName reports whether a superclass of the class being verified has the type's name.
 func (ts *types) isSuperclassName(t vtype) bool {
-	if t.isArray() || t == ts.self {
-		return false
-	}
-	for c := ts.env.Super(ts.env.Self()); c != 0; c = ts.env.Super(c) {
-		if ts.env.Name(c) == ts.name(t) {
-			return true
+	if ts.superNames == nil {
+		ts.superNames = make([]string, 0, 8)
+		for c := ts.env.Super(ts.env.Self()); c != 0; c = ts.env.Super(c) {
+			ts.superNames = append(ts.superNames, ts.env.Name(c))
 		}
 	}
-	return false
+	return !t.isArray() && t != ts.self && slices.Contains(ts.superNames, ts.name(t))
 }
 
 // isForeignProtected reports whether a reference names a protected member that
 // a superclass in another run-time package declares (JVMS 4.10.1.8).
 func (ts *types) isForeignProtected(ref classfile.Index) bool {
-	index, name, descriptor := ts.file.Pool.MemberRef(ref)
+	index, nameAndType := ts.file.Pool.Operands(ref)
 	owner := ts.classAt(index)
 	if !ts.isSuperclassName(owner) {
 		return false
@@ -127,6 +125,7 @@ func (ts *types) isForeignProtected(ref classfile.Index) bool {
 	if !ts.extends(ts.env.Self(), c) {
 		return false
 	}
+	name, descriptor := ts.file.Pool.NameAndType(nameAndType)
 	for ; c != 0; c = ts.env.Super(c) {
 		if access, ok := ts.env.Declared(c, name, descriptor); ok {
 			return access.Has(classfile.AccProtected) && !ts.env.SamePackage(c)

@@ -22,6 +22,7 @@ type types struct {
 	signatures []signature
 	params     []vtype
 	self       vtype
+	superNames []string // of self, once needed
 
 	err   error            // the first error; once it is set, nothing more is loaded
 	fault *classfile.Error // err, unless that came from env
