@@ -227,6 +227,10 @@ func (t *Thread) startLibrary() error {
 	if _, err := t.CallStatic("java/lang/System", "initPhase1", "()V"); err != nil {
 		return err
 	}
+	// These initialise each other, and only this order of entry works.
+	if err := t.eachBootClass(t.Initialise, "java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"); err != nil {
+		return err
+	}
 	status, err := t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", Bool(false), Bool(false))
 	if err != nil {
 		return err
