@@ -35,7 +35,7 @@ type trap struct {
 
 // IsWarm reports whether a method's heat is worth telling [Manager.Warmed] of.
 func (o *Options) IsWarm(cells *abi.MethodCells) bool {
-	return o.On && !o.Off && (cells.Carries >= hot || o.Eager)
+	return !o.Off && (cells.Carries >= hot || o.Eager)
 }
 
 // Warmed considers a method whose baseline code has counted some more: on entry, or at the loop

@@ -24,8 +24,6 @@ import (
 type Options struct {
 	// Off leaves every method in baseline code.
 	Off bool
-	// On is needed as well, for now.
-	On bool
 	// Eager optimises a method as soon as it has run a little, and waits for the code.
 	Eager bool
 	// RandomExits makes code deoptimise now and then for no reason.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/region"
 )
@@ -15,6 +16,9 @@ import (
 func (t *Thread) serveFault(signal syscall.Signal, address uintptr) error {
 	pc := *region.Absolute[uintptr](t.block.SP)
 	blob := t.vm.code.Find(pc)
+	if signal == syscall.SIGBUS && blob != nil && blob.Kind == code.Optimised && blob.PointAt(pc) != nil {
+		return t.deoptimise(abi.ServiceDeoptimise) // baseline code does Unsafe's access again, through a routine
+	}
 	place, callers := fmt.Sprintf("%#x, outside any method", pc), t.block.SP+wordSize
 	if blob != nil {
 		place = fmt.Sprintf("byte %#x of %v", pc-blob.Entry(), t.vm.area.Method(blob.Method))

@@ -130,12 +130,3 @@ func (t *Thread) popOptimised(f machineFrame) {
 	delete(t.tier.swapped, f.pcSlot())
 	t.block.SP = f.returnSlot()
 }
-
-// faultOptimised handles a SIGBUS at the top of the stack if optimised code has an access of Unsafe's there.
-// Baseline code does the access again, through a routine that throws.
-func (t *Thread) faultOptimised(blob *code.Blob, pc uintptr) (handled bool, err error) {
-	if blob == nil || blob.Kind != code.Optimised || blob.PointAt(pc) == nil {
-		return false, nil
-	}
-	return true, t.deoptimise(abi.ServiceDeoptimise)
-}

@@ -26,8 +26,6 @@ func (p *parser) parseDiagnostic(text string) error {
 		p.VM.Heap.Stress = count(defaultGCStress)
 	case "verify-heap":
 		p.VM.Heap.Verify = true
-	case "optimise":
-		p.VM.Optimiser.On = true
 	case "eager":
 		p.VM.Optimiser.Eager, p.VM.Optimiser.Check = true, true
 	case "random-exits":
