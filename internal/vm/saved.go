@@ -61,7 +61,7 @@ func (vm *VM) openCache() (tops methodarea.Tops, codeTop abi.Offset) {
 		return tops, 0
 	}
 	vm.saved.layer = cache.Open(uint64(vm.runtime.cpu))
-	vm.saved.recording.Store(cache.CanSave())
+	vm.saved.recording.Store(cache.CanSave() && !vm.hasAgents())
 	if l := vm.saved.layer; l != nil {
 		tops, codeTop = l.Tops, l.CodeTop()
 		tops[methodarea.Meta] = region.AlignUp(tops[methodarea.Meta], region.PageSize)

@@ -63,6 +63,7 @@ type VM struct {
 	runtime runtimeCode
 	tiers   tiers
 	saved   savedState
+	agents  agents
 
 	threads  threadRegistry
 	world    world
