@@ -59,12 +59,29 @@ func (ts *types) assignable(from, to vtype) bool {
 	case to.isArray():
 		return from.holdsReferences() && to.holdsReferences() && ts.assignable(from-dimension, to-dimension)
 	case !from.isArray():
-		return ts.isInterface(to) || from != object && ts.extends(ts.load(from), ts.load(to))
+		return ts.takesOnTrust(from, to) || from != object && ts.extends(ts.load(from), ts.load(to))
 	case !ts.inferring:
 		return ts.isInterface(to) && ts.isArrayInterface(to)
 	}
 	// Without stack maps, HotSpot takes an array of primitives for an Object.
 	return ts.isArrayInterface(to) || !from.holdsReferences() && ts.isInterface(to)
+}
+
+func (ts *types) takesOnTrust(from, to vtype) bool {
+	trusted := ts.isInterface(to)
+	if trusted && ts.witness != nil && from != object {
+		ts.witness(ts.name(from), ts.name(to))
+	}
+	return trusted
+}
+
+// covers is assignable where the code does not assign, so that there is nothing to witness.
+func (ts *types) covers(to, from vtype) bool {
+	if ts != nil && ts.witness != nil {
+		defer func(witness func(from, to string)) { ts.witness = witness }(ts.witness)
+		ts.witness = nil
+	}
+	return ts.assignable(from, to)
 }
 
 // join returns a type that covers both of two types, or top if there is none.
@@ -76,7 +93,7 @@ func (ts *types) join(old, added vtype) vtype {
 		return top
 	case old == null:
 		return added
-	case ts.assignable(added, old):
+	case ts.covers(old, added):
 		return old
 	case old.holdsReferences() && added.holdsReferences():
 		return ts.join(old-dimension, added-dimension) + dimension

@@ -12,7 +12,8 @@ import (
 type types struct {
 	file      *classfile.File
 	env       Hierarchy
-	inferring bool // the rules and wording for class files without stack maps apply
+	inferring bool                  // the rules and wording for class files without stack maps apply
+	witness   func(from, to string) // nil unless env is a Witness
 
 	classes []class
 	byName  map[string]vtype

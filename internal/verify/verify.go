@@ -38,6 +38,12 @@ type Hierarchy interface {
 	SamePackage(class ClassID) bool
 }
 
+// Witness is a [Hierarchy] that wants to know where a value is used as an interface, which
+// verification allows without looking. Methods are numbered as in the class file.
+type Witness interface {
+	Trusts(method, bci int, from, to string)
+}
+
 // Method is the code of a method and what is needed to interpret it.
 type Method struct {
 	Pool       classfile.Pool
@@ -71,9 +77,13 @@ func verifyMethods(ts *types) {
 	m := &machine{types: ts}
 	file := ts.file
 	var checker typeChecker
-	for _, member := range file.Methods {
+	witness, _ := ts.env.(Witness)
+	for number, member := range file.Methods {
 		if member.Code == 0 {
 			continue
+		}
+		if witness != nil {
+			ts.witness = func(from, to string) { witness.Trusts(number, m.bci, from, to) }
 		}
 		m.start(file.Pool.UTF8(member.Name), Method{
 			Pool:       file.Pool,

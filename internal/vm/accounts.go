@@ -58,6 +58,7 @@ func (vm *VM) recordCollection(result heap.Result, before MemoryUse) {
 	end := vm.uptime()
 	c := &Collection{result.Full, result.Cause, end - result.Duration, end, before, vm.MemoryUse()}
 	vm.latestCollection(c.Full).Store(c)
+	vm.Observe(Event{Kind: HeapCollected, Collection: c})
 	if observe := vm.accounts.observer.Load(); observe != nil {
 		(*observe)(c)
 	}

@@ -20,6 +20,13 @@ type collectionState struct {
 
 // allocate returns a zeroed object. The caller sets an array's length at once.
 func (t *Thread) allocate(c *Class, size uint64) (heap.Ref, error) {
+	if sampler := t.vm.tools.memory.Load(); sampler != nil {
+		return t.allocateSampled(sampler, c, size)
+	}
+	return t.allocateUnsampled(c, size)
+}
+
+func (t *Thread) allocateUnsampled(c *Class, size uint64) (heap.Ref, error) {
 	if ref := t.heap.Allocate(&t.block.Buffer, c.Self, size); ref != 0 {
 		return ref, nil
 	}

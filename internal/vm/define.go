@@ -2,6 +2,7 @@ package vm
 
 import (
 	"strings"
+	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
@@ -26,6 +27,7 @@ type ClassSource struct {
 	Strong        bool // lives as long as its loader
 	VMAnnotations bool // are honoured
 
+	began     time.Time
 	fromImage bool
 	firstWins bool // a racing definition is not an error
 	key       classKey
@@ -43,6 +45,7 @@ type definition struct {
 func (t *Thread) Define(source ClassSource) (*Class, error) {
 	defer t.Release(t.Mark())
 	domain, classData := t.Hold(source.ProtectionDomain), t.Hold(source.ClassData)
+	source.began = t.vm.observedStart()
 	c, u, err := t.structureOf(&source)
 	if err != nil {
 		return nil, err
@@ -245,6 +248,7 @@ func (t *Thread) publish(c *Class, u *unit, source *ClassSource) (*Class, error)
 		finish()
 	}
 	t.vm.noteLibraryClass(c)
+	t.vm.Observe(Event{Kind: ClassLoaded, Thread: t, Class: c, Start: source.began, Detail: source.Origin})
 	if t.vm.options.VerboseClass {
 		t.vm.log("class,load", c.ExternalName()+" source: "+source.Origin)
 	}

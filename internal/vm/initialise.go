@@ -39,12 +39,16 @@ func (t *Thread) initialise(c *Class) error {
 		}
 		return nil
 	}
+	t.vm.Observe(Event{Kind: ClassInitialising, Thread: t, Class: c})
+	start := t.vm.observedStart()
 	err := t.runInitialisers(c)
 	if err != nil {
 		t.endInitialisation(c, methodarea.Erroneous)
+		t.observe(ClassFailed, c, start)
 		return err
 	}
 	t.endInitialisation(c, methodarea.Initialised)
+	t.observe(ClassInitialised, c, start)
 	t.classInitialised(c)
 	return nil
 }

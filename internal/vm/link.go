@@ -27,9 +27,11 @@ func (t *Thread) Link(c *Class) error {
 		}
 	}
 	if !c.State().Verified {
+		start := t.vm.observedStart()
 		if err := t.verify(c); err != nil {
 			return err
 		}
+		t.observe(ClassVerified, c, start)
 	}
 	if err := t.constrainOverrides(c); err != nil {
 		return err
@@ -43,6 +45,7 @@ func (t *Thread) Link(c *Class) error {
 		return err
 	}
 	c.SetStage(methodarea.Linked)
+	t.vm.Observe(Event{Kind: ClassLinked, Thread: t, Class: c})
 	return nil
 }
 
@@ -53,7 +56,7 @@ func (t *Thread) verify(c *Class) error {
 	classes := &hierarchy{t: t, self: c}
 	file, err := classfile.Parse(c.File(), classfile.Options{Trusted: true, Preview: true})
 	if err == nil {
-		err = verify.Class(file, classes)
+		err = verify.Class(file, classes.forVerifier())
 	}
 	if err == nil {
 		t.vm.recordVerification(c, classes.loaded)

@@ -22,11 +22,16 @@ func (t *Thread) linkInstruction(f machineFrame) (uint64, error) {
 	switch index := in.Index(); in.Op {
 	case classfile.OpLdc, classfile.OpLdcW, classfile.OpLdc2W:
 		constant, err := t.Constant(from, index)
+		if err == nil {
+			t.observeResolved(from, index)
+		}
 		return constant.word, err
 	case classfile.OpGetfield, classfile.OpPutfield, classfile.OpGetstatic, classfile.OpPutstatic:
 		value, err = t.linkFieldAccess(m, in.Op, index)
 	case classfile.OpInvokedynamic:
-		value, err = t.linkDynamicCall(from, index, t.siteCells(f, m, site))
+		if value, err = t.linkDynamicCall(from, index, t.siteCells(f, m, site)); err == nil {
+			t.observeResolved(from, index)
+		}
 	case classfile.OpInvokestatic, classfile.OpInvokespecial, classfile.OpInvokevirtual, classfile.OpInvokeinterface:
 		value, err = t.linkCall(from, in.Op, index, func() abi.Offset { return t.siteCells(f, m, site) })
 	default:
@@ -49,16 +54,21 @@ func (t *Thread) siteCells(f machineFrame, m *Method, site *code.Site) abi.Offse
 	panic(fmt.Sprintf("vm: %s has no cells at %d", m, site.BCI))
 }
 
-func (t *Thread) linkClassUse(from *Class, op classfile.Opcode, index classfile.Index) (abi.Offset, error) {
+func (t *Thread) resolveClassUse(from *Class, op classfile.Opcode, index classfile.Index) (*Class, error) {
 	c, err := t.ResolveClass(from, index)
+	if err == nil && op == classfile.OpNew && c.IsAbstract() {
+		err = t.Throw(InstantiationError, c.ExternalName())
+	}
+	return c, err
+}
+
+func (t *Thread) linkClassUse(from *Class, op classfile.Opcode, index classfile.Index) (abi.Offset, error) {
+	c, err := t.resolveClassUse(from, op, index)
 	if err != nil {
 		return 0, err
 	}
 	switch link := from.ClassLink(index); op {
 	case classfile.OpNew:
-		if c.IsAbstract() {
-			return 0, t.Throw(InstantiationError, c.ExternalName())
-		}
 		return c.Self, t.initialiseAndFill(c, &link.New, c.Self)
 	case classfile.OpAnewarray:
 		if c, err = t.ArrayOf(c); err != nil {
@@ -81,17 +91,29 @@ func (t *Thread) initialiseAndFill(c *Class, cell *abi.Offset, value abi.Offset)
 	return nil
 }
 
-func (t *Thread) linkFieldAccess(m *Method, op classfile.Opcode, index classfile.Index) (abi.Offset, error) {
+func (t *Thread) resolveFieldAccess(m *Method, op classfile.Opcode, index classfile.Index) (*Field, error) {
 	from := m.Class()
 	f, err := t.ResolveField(from, index)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	static := op == classfile.OpGetstatic || op == classfile.OpPutstatic
 	if f.IsStatic() != static {
-		return 0, t.Throwf(IncompatibleClassChangeError, "Expected %s field %s.%s",
+		return f, t.Throwf(IncompatibleClassChangeError, "Expected %s field %s.%s",
 			staticWord(static), classfile.JavaName(namedClass(from, index)), f.Name())
 	}
+	if f.IsFinal() && (op == classfile.OpPutfield || op == classfile.OpPutstatic) {
+		err = t.checkFinalStore(m, f, index)
+	}
+	return f, err
+}
+
+func (t *Thread) linkFieldAccess(m *Method, op classfile.Opcode, index classfile.Index) (abi.Offset, error) {
+	f, err := t.resolveFieldAccess(m, op, index)
+	if err != nil {
+		return 0, err
+	}
+	from := m.Class()
 	link, value := from.FieldLink(index), abi.Offset(f.Offset)
 	cell := &link.GetStatic
 	switch op {
@@ -107,16 +129,11 @@ func (t *Thread) linkFieldAccess(m *Method, op classfile.Opcode, index classfile
 		if f.IsVolatile() {
 			value |= abi.PutVolatile
 		}
-		if f.IsFinal() {
-			if err := t.checkFinalStore(m, f, index); err != nil {
-				return 0, err
-			}
-			if from.Major >= strictFinalVersion {
-				cell = nil // the right to store belongs to the method, not to the constant
-			}
+		if f.IsFinal() && from.Major >= strictFinalVersion {
+			cell = nil // the right to store belongs to the method, not to the constant
 		}
 	}
-	if static {
+	if f.IsStatic() {
 		return value, t.initialiseAndFill(f.Class(), cell, value)
 	}
 	if cell != nil {
@@ -158,20 +175,24 @@ func (t *Thread) checkFinalStore(m *Method, f *Field, index classfile.Index) err
 		staticWord(f.IsStatic()), classfile.JavaName(namedClass(from, index)), f.Name(), reason)
 }
 
+func (t *Thread) resolveCall(from *Class, op classfile.Opcode, index classfile.Index) (m *Method, named *Class, err error) {
+	if op == classfile.OpInvokestatic || op == classfile.OpInvokespecial {
+		if err := t.checkDirectCallTag(from, index); err != nil {
+			return nil, nil, err
+		}
+	}
+	if m, named, err = t.ResolveMethod(from, index); err == nil {
+		err = t.CheckStatic(op, named, m)
+	}
+	return m, named, err
+}
+
 func (t *Thread) linkCall(from *Class, op classfile.Opcode, index classfile.Index, cells func() abi.Offset) (abi.Offset, error) {
 	link := from.MethodLink(index)
 	if loadCell(&link.Appendix) != 0 {
 		return t.linkPolymorphicCall(from, index, cells())
 	}
-	if op == classfile.OpInvokestatic || op == classfile.OpInvokespecial {
-		if err := t.checkDirectCallTag(from, index); err != nil {
-			return 0, err
-		}
-	}
-	m, named, err := t.ResolveMethod(from, index)
-	if err == nil {
-		err = t.CheckStatic(op, named, m)
-	}
+	m, named, err := t.resolveCall(from, op, index)
 	switch {
 	case err != nil:
 		return 0, err

@@ -15,6 +15,7 @@ type Loader struct {
 	unit    *unit
 	trusted bool // the bootstrap or the platform loader
 	dead    bool
+	search  func(t *Thread, name string) (*Class, error) // see ReplaceSearch
 	// classes are those that the loader has initiated the loading of, without arrays.
 	// The registry's lock guards it.
 	classes map[string]*Class
@@ -164,6 +165,9 @@ func (t *Thread) FindClass(l *Loader, name string) (*Class, error) {
 	}
 	if l.IsBoot() {
 		return t.loadBootClass(name)
+	}
+	if l.search != nil {
+		return l.search(t, name)
 	}
 	return t.askLoader(l, name)
 }

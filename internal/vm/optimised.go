@@ -207,7 +207,10 @@ func (h *tierHost) NewRoot(m *Method) abi.Offset {
 
 func (h *tierHost) SetRoot(root abi.Offset, object abi.Ref) { h.heap.SetRoot(root, object) }
 
-func (h *tierHost) Installed(blob *code.Blob) { (*VM)(h).codeInstalled(blob) }
+func (h *tierHost) Installed(blob *code.Blob) {
+	(*VM)(h).codeInstalled(blob)
+	(*VM)(h).Observe(Event{Kind: MethodOptimised, Method: h.area.Method(blob.Method), Size: blob.CodeSize})
+}
 
 func (h *tierHost) Write(text []byte) (int, error) {
 	(*VM)(h).Printf(2, "%s", text)

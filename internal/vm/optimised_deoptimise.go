@@ -51,6 +51,7 @@ func (t *Thread) deoptimise(service abi.Service) error {
 	} else if point.ReturnsRef {
 		result = takenValue{handle: t.Hold(heap.Ref(result.bits)), isRef: true}
 	}
+	t.observeDeoptimisation(f, service)
 	taken := t.takeContents(f)
 	if t.vm.tier().ShouldSweep() {
 		t.StopTheWorld(t.vm.sweepCode)

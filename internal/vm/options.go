@@ -43,6 +43,7 @@ type Options struct {
 	HandleSignals bool
 
 	Optimiser OptimiserOptions
+	Hooks     Hooks
 
 	// Exit, if set, is called with the world stopped when the program halts. A command
 	// ends the process there, and so need not wait for the VM's threads.
@@ -74,6 +75,9 @@ const (
 )
 
 func (o *Options) applyDefaults() {
+	if o.Hooks.Stepper != nil {
+		o.Cache, o.Optimiser.Off = nil, true
+	}
 	if o.Host == nil {
 		o.Host = host.New(host.Config{})
 	}

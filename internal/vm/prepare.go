@@ -81,7 +81,7 @@ func (t *Thread) prepareCallee() error {
 		}
 		return nil
 	}
-	blob, err := t.vm.baselineOf(m)
+	blob, err := t.firstCode(m)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ func (t *Thread) ResolveClass(from *Class, index classfile.Index) (c *Class, err
 		return nil, err
 	}
 	storeCell(cell, c.Self)
+	t.observeResolved(from, index)
 	return c, nil
 }
 
@@ -46,6 +47,7 @@ func (t *Thread) ResolveField(from *Class, index classfile.Index) (*Field, error
 	f, err := t.LinkField(from, named, methodarea.Sign(name, descriptor))
 	if err == nil {
 		storeCell(cell, f.Self)
+		t.observeResolved(from, index)
 	}
 	return f, err
 }
@@ -89,6 +91,7 @@ func (t *Thread) ResolveMethod(from *Class, index classfile.Index) (m *Method, n
 	}
 	if !m.Traits.Has(methodarea.SignaturePolymorphic) {
 		storeCell(cell, m.Self)
+		t.observeResolved(from, index)
 	}
 	return m, named, nil
 }

@@ -15,7 +15,9 @@ func (t *Thread) serve() {
 	mark := t.Mark()
 	var result uint64
 	var err error
-	if t.block.Service == abi.ServiceNative {
+	if t.vm.tools.time.Load() != nil {
+		result, err = t.serveSampled()
+	} else if t.block.Service == abi.ServiceNative {
 		result, err = t.callNative()
 	} else {
 		result, err = t.slowPath()
@@ -80,6 +82,8 @@ func (t *Thread) slowPath() (uint64, error) {
 		return 0, t.throwNotImplemented(class(first), class(second))
 	case abi.ServiceDeoptimise, abi.ServiceInvalidated:
 		return 0, t.deoptimise(service)
+	case abi.ServiceStep:
+		return 0, t.serveStep()
 	case abi.ServiceFault:
 		return 0, t.serveFault(syscall.Signal(first), uintptr(second))
 	default:

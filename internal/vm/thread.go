@@ -31,6 +31,7 @@ type Thread struct {
 	serveFunc func()  // serve, bound once
 	defining  []definition
 	tier      threadTier
+	samples   threadSamples
 
 	constantNesting int // of dynamic constants being resolved
 

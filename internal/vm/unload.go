@@ -152,6 +152,7 @@ func (vm *VM) freeDeadUnits() {
 		}
 		if !c.IsArray() {
 			vm.loaders.counts.Unloaded++
+			vm.Observe(Event{Kind: ClassUnloaded, Class: c})
 			if vm.options.VerboseClass {
 				vm.log("class,unload", "unloading class "+c.ExternalName())
 			}

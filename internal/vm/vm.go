@@ -70,6 +70,7 @@ type VM struct {
 	stacks   stackPool
 	monitors monitorTable
 	accounts accounts
+	tools    toolState
 
 	loaders     loaderRegistry
 	bootSources bootSources
@@ -124,7 +125,10 @@ func (vm *VM) open() (err error) {
 		return err
 	}
 	vm.loaders.open(vm)
-	return vm.installStubs()
+	if err = vm.installStubs(); err != nil {
+		return err
+	}
+	return vm.startHooks()
 }
 
 // Close ends the VM, waits for its threads, and frees all that it holds.
@@ -132,6 +136,7 @@ func (vm *VM) Close() error {
 	vm.end(0)
 	vm.threads.alive.Wait()
 	vm.tiers.close()
+	vm.finishTools(nil)
 	vm.saveLayer(false)
 	return vm.release()
 }
@@ -159,6 +164,7 @@ var ErrHalted = errors.New("the VM has ended")
 
 // Halt ends the VM with an exit code, as Runtime.halt does, and returns [ErrHalted].
 func (t *Thread) Halt(exitCode int) error {
+	t.vm.finishTools(t)
 	if exit := t.vm.options.Exit; exit != nil {
 		t.StopTheWorld(func() {
 			t.vm.saveLayer(false)

@@ -16,7 +16,6 @@ package lang
 //java:native java/lang/Thread.setPriority0(I)V
 //java:native java/lang/Thread.setNativeName(Ljava/lang/String;)V
 //java:static java/lang/Shutdown.beforeHalt()V
-//java:static java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V
 //java:static java/lang/VirtualThread.registerNatives()V
 //java:static java/lang/VirtualThread.postPinnedEvent(Ljava/lang/String;)V
 //java:static java/lang/VirtualThread.notifyJvmtiDisableSuspend(Z)V

@@ -192,7 +192,7 @@ func Lookup(name string) vm.Native {
 	case "java/lang/ref/Finalizer.isFinalizationEnabled()Z":
 		return isFinalizationEnabledAdapter
 	case "java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V":
-		return nothingToDoAdapter
+		return reportFinalisedAdapter
 	case "java/lang/ref/PhantomReference.clear0()V":
 		return clearReferenceAdapter
 	case "java/lang/ref/PhantomReference.refersTo0(Ljava/lang/Object;)Z":
@@ -488,6 +488,11 @@ func clearReferenceAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func isFinalizationEnabledAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return native.BoolWord(isFinalizationEnabled(t)), nil
+}
+
+func reportFinalisedAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	reportFinalised(t, heap.Ref(args[0]))
+	return 0, nil
 }
 
 func checkStackWalkModesAdapter(t *vm.Thread, args []uint64) (uint64, error) {

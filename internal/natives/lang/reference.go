@@ -26,3 +26,8 @@ func clearReference(t *vm.Thread, this heap.Ref) { vm.Set(t, this, "referent", h
 
 //java:static java/lang/ref/Finalizer.isFinalizationEnabled()Z
 func isFinalizationEnabled(t *vm.Thread) bool { return !t.VM().Options().DisableFinalization }
+
+//java:static java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V
+func reportFinalised(t *vm.Thread, object heap.Ref) {
+	t.VM().Observe(vm.Event{Kind: vm.ObjectFinalised, Thread: t, Class: t.ClassOf(object)})
+}

@@ -1,0 +1,178 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/heap"
+)
+
+// Hooks let tools watch a VM. Each may be nil, and then costs a test on a path that is slow anyway.
+type Hooks struct {
+	// Starting is called before the VM boots. An error keeps it from being made.
+	Starting []func(*VM) error
+	// Event must neither move objects nor take the VM's locks: its caller may hold them.
+	Event func(Event)
+	// Trusting is told where verification lets a value of one type stand for an interface
+	// without looking at it (JVMS 4.10.1.2). Both types have internal names.
+	Trusting func(at Frame, from, to string)
+	// OutOfMemory is called before the first OutOfMemoryError is thrown. It may move objects.
+	OutOfMemory []func(*Thread)
+	// Stepper has methods run one instruction at a time. It rules out the cache and the optimiser.
+	Stepper Stepper
+}
+
+// EventKind is a step in the life of a class, a method or the heap.
+type EventKind uint8
+
+// The kinds of event, with the fields that each has besides Kind.
+const (
+	ClassLoaded       EventKind = iota // Thread, Class, Start, and its origin in Detail
+	ClassVerified                      // Thread, Class, Start
+	ClassLinked                        // Thread, Class
+	ConstantResolved                   // Thread, Class, Index
+	ClassInitialising                  // Thread, Class
+	ClassInitialised                   // Thread, Class, Start
+	ClassFailed                        // Thread, Class, Start: its initialisation did
+	ClassUnloaded                      // Class
+	ObjectFinalised                    // Thread, Class
+	HeapCollected                      // Collection
+	MethodCompiled                     // Thread, Method, Start, Size
+	MethodOptimised                    // Method, Size
+	FrameDeoptimised                   // Thread, Method, and the reason in Detail
+)
+
+// Event is something that has just happened. Its structures are good only during the hook's call.
+type Event struct {
+	Kind       EventKind
+	Thread     *Thread
+	Class      *Class
+	Method     *Method
+	Index      classfile.Index
+	Start      time.Time
+	Size       uint32 // of machine code, in bytes
+	Detail     string
+	Collection *Collection
+}
+
+// Observe passes an event to the hook, if there is one.
+func (vm *VM) Observe(e Event) {
+	if hook := vm.options.Hooks.Event; hook != nil {
+		hook(e)
+	}
+}
+
+// observedStart reads the clock only for a hook.
+func (vm *VM) observedStart() (start time.Time) {
+	if vm.options.Hooks.Event != nil {
+		start = time.Now()
+	}
+	return start
+}
+
+func (t *Thread) observe(kind EventKind, c *Class, start time.Time) {
+	t.vm.Observe(Event{Kind: kind, Thread: t, Class: c, Start: start})
+}
+
+func (t *Thread) observeResolved(c *Class, index classfile.Index) {
+	t.vm.Observe(Event{Kind: ConstantResolved, Thread: t, Class: c, Index: index})
+}
+
+func (t *Thread) observeDeoptimisation(f machineFrame, service abi.Service) {
+	if t.vm.options.Hooks.Event == nil {
+		return
+	}
+	reason := "what it assumed no longer holds"
+	if point := f.point(); service == abi.ServiceDeoptimise {
+		reason = fmt.Sprintf("%v at %v", point.Reason, Frame{t.vm.area.Method(point.Method), int(point.BCI)})
+	}
+	t.vm.Observe(Event{Kind: FrameDeoptimised, Thread: t, Method: t.vm.area.Method(f.blob.Method), Detail: reason})
+}
+
+// LoaderName returns a loader's name as error messages give it.
+func (t *Thread) LoaderName(l *Loader) string { return t.loaderName(l) }
+
+// toolState is what the VM keeps for the tools that are watching it.
+type toolState struct {
+	samplers
+	ranOutOfMemory atomic.Bool
+	// ending is held while a tool writes its last words, so that no other thread ends the
+	// process meanwhile. Threads wait for it stopped.
+	ending sync.Mutex
+
+	mu    sync.Mutex
+	atEnd []func(*Thread)
+	weak  []*Weak
+}
+
+func (vm *VM) startHooks() error {
+	for _, start := range vm.options.Hooks.Starting {
+		if err := start(vm); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AtEnd has a function called once, just before the VM ends: on the thread that halts it
+// or, if it is closed instead, with nil.
+func (vm *VM) AtEnd(finish func(*Thread)) {
+	vm.tools.mu.Lock()
+	defer vm.tools.mu.Unlock()
+	vm.tools.atEnd = append(vm.tools.atEnd, finish)
+}
+
+func (vm *VM) finishTools(t *Thread) {
+	if t == nil {
+		vm.tools.ending.Lock()
+	} else {
+		t.Blocking(vm.tools.ending.Lock)
+	}
+	defer vm.tools.ending.Unlock()
+	vm.tools.mu.Lock()
+	finishers := vm.tools.atEnd
+	vm.tools.atEnd = nil
+	vm.tools.mu.Unlock()
+	for _, finish := range finishers {
+		finish(t)
+	}
+}
+
+func (t *Thread) observeOutOfMemory() {
+	if hooks := t.vm.options.Hooks.OutOfMemory; hooks != nil && !t.vm.tools.ranOutOfMemory.Swap(true) {
+		t.Blocking(t.vm.tools.ending.Lock)
+		defer t.vm.tools.ending.Unlock()
+		for _, hook := range hooks {
+			hook(t)
+		}
+	}
+}
+
+// Weak follows an object without keeping it alive.
+type Weak struct{ ref heap.Ref }
+
+// NewWeak returns a Weak on an object. It moves no objects.
+func (t *Thread) NewWeak(object heap.Ref) *Weak {
+	tools, w := &t.vm.tools, &Weak{object}
+	tools.mu.Lock()
+	defer tools.mu.Unlock()
+	tools.weak = append(tools.weak, w)
+	return w
+}
+
+// Ref returns where the object is now, or null once it has been collected. No collection may be running.
+func (w *Weak) Ref() heap.Ref { return w.ref }
+
+func (tools *toolState) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap.Ref) {
+	tools.weak = slices.DeleteFunc(tools.weak, func(w *Weak) bool {
+		if !young || h.IsYoung(w.ref) {
+			w.ref = survivor(w.ref)
+		}
+		return w.ref == 0
+	})
+}

@@ -1,0 +1,112 @@
+package vm
+
+import (
+	"sync/atomic"
+
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/code"
+	"github.com/cortadovm/cortado/internal/compiler/baseline"
+	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/verify"
+)
+
+// Stepper watches single instructions, in methods that are compiled for that.
+type Stepper interface {
+	// Wants reports whether a method is to be stepped. After its answers change, call
+	// [Thread.ChooseSteppedMethods]. It must neither block nor move objects.
+	Wants(m *Method) bool
+	// Step is called before each instruction of such a method. It may move objects.
+	Step(t *Thread)
+}
+
+// firstCode returns the code that a method gets when it is called and has none.
+func (t *Thread) firstCode(m *Method) (blob *code.Blob, err error) {
+	start := t.vm.observedStart()
+	if stepper := t.vm.options.Hooks.Stepper; stepper != nil && stepper.Wants(m) {
+		blob, err = t.vm.compileBaseline(m, baseline.Step)
+	} else {
+		blob, err = t.vm.baselineOf(m)
+	}
+	if err == nil {
+		t.vm.Observe(Event{Kind: MethodCompiled, Thread: t, Method: m, Start: start, Size: blob.CodeSize})
+	}
+	return blob, err
+}
+
+func (t *Thread) serveStep() error {
+	f, stepper := t.topFrame(), t.vm.options.Hooks.Stepper
+	m := t.vm.area.Method(f.blob.Method)
+	if stepper.Wants(m) {
+		stepper.Step(t)
+		return nil
+	}
+	blob, err := t.vm.resumableOf(m)
+	if err == nil {
+		t.resumeAt(f.sp, blob.EntryAt(int(f.site().BCI), code.EntryBefore), 0)
+	}
+	return err
+}
+
+// ChooseSteppedMethods asks the stepper again about every method that has code. It may move objects.
+func (t *Thread) ChooseSteppedMethods() {
+	t.StopTheWorld(func() {
+		for c := range t.vm.Classes {
+			for i := range c.Methods() {
+				m := &c.Methods()[i]
+				blob := t.vm.code.Find(atomic.LoadUintptr(&m.State().Entry))
+				// As an entry, only stepped code is of the kind Resumable.
+				if blob != nil && blob.Kind != code.Routine && (blob.Kind == code.Resumable) != t.vm.options.Hooks.Stepper.Wants(m) {
+					setEntry(m, t.vm.runtime.prepare)
+				}
+			}
+		}
+	})
+}
+
+// Slot is a local variable or an operand. Its Kind is Void if it holds nothing that can be read.
+type Slot struct {
+	Kind  classfile.Kind
+	Value Value
+}
+
+// SteppedFrame is a frame of a thread that is in [Stepper.Step].
+type SteppedFrame struct {
+	Frame
+	machine machineFrame
+}
+
+// SteppedFrames is [Thread.Frames] for a VM with a stepper, where no frame is optimised.
+func (t *Thread) SteppedFrames(yield func(SteppedFrame) bool) {
+	for exit := range t.eachExit {
+		if exit.native != nil && !yield(SteppedFrame{Frame: Frame{exit.native, NativeBCI}}) {
+			return
+		}
+		for f := t.frameAbove(exit.sp); f.blob != nil; f = t.callerOf(f) {
+			if !yield(SteppedFrame{Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)}, f}) {
+				return
+			}
+		}
+	}
+}
+
+// Slots reads a frame. A long or a double is followed by a Void slot, and the arguments of a
+// call in progress are the callee's.
+func (f SteppedFrame) Slots() (locals, operands []Slot) {
+	if f.BCI == NativeBCI || f.machine.site().Flags&code.SitePrologue != 0 {
+		return nil, nil
+	}
+	layout, site := layoutOf(f.Method), f.machine.site()
+	kinds := verify.KindsAt(verifierView(f.Method), f.BCI)
+	if site.Flags&code.SiteCall != 0 {
+		arguments, _ := f.Method.Class().Pool().StackEffect(classfile.Decode(f.Method.Code().Bytecode, f.BCI))
+		kinds = kinds[:len(kinds)-arguments]
+	}
+	slots := make([]Slot, len(kinds))
+	for i, kind := range kinds {
+		if operand := i - layout.Locals; operand >= 0 && (site.Virtual|uint16(site.InRegisters))>>operand&1 != 0 {
+			kind = classfile.Void
+		}
+		slots[i] = Slot{kind, Word(kind, *region.Absolute[uint64](f.machine.sp + uintptr(layout.Slot(i))))}
+	}
+	return slots[:layout.Locals], slots[layout.Locals:]
+}
