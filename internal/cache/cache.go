@@ -86,7 +86,7 @@ func (e *Entry) Open(cpu uint64) *layer.Layer {
 			continue
 		}
 		if e.barred = !l.CanExecute(); !e.barred && l.Identity == e.summary.Identity {
-			e.opened, l.Recheck = e.path(title), l.LibraryStamp != e.summary.LibraryStamp
+			e.opened, l.Recheck, l.IsBoot = e.path(title), l.LibraryStamp != e.summary.LibraryStamp, title == bootTitle
 			e.summary.LibraryStamp = l.LibraryStamp
 			return l
 		}

@@ -132,13 +132,25 @@ func (r *Region) Keep(b *Blob) {
 	r.kept = slices.Insert(r.kept, i, b.Self)
 }
 
+// IsKept reports whether a blob is saved, or is going to be.
+func (r *Region) IsKept(b *Blob) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.isKept(b)
+}
+
+func (r *Region) isKept(b *Blob) bool {
+	_, kept := slices.BinarySearch(r.kept, b.Self)
+	return kept || b.Self < r.savedTop
+}
+
 // Free takes back blobs that no frame and no cell refers to.
 func (r *Region) Free(blobs ...*Blob) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var extents []region.Extent
 	for _, b := range blobs {
-		if _, kept := slices.BinarySearch(r.kept, b.Self); !kept && b.Self >= r.savedTop {
+		if !r.isKept(b) {
 			word, bit := r.startBit(b.Self)
 			atomic.AndUint64(word, ^bit)
 			extents = append(extents, region.Extent{Start: uint32(b.Self), Size: b.Size})

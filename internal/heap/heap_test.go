@@ -175,7 +175,7 @@ func TestSnapshotEditor(t *testing.T) {
 		}
 		return nil
 	}}
-	if _, _, err := vm.Snapshot([]Ref{root}, editor); !errors.Is(err, refused) {
+	if _, _, err := vm.Snapshot(Image{}, []Ref{root}, editor); !errors.Is(err, refused) {
 		t.Errorf("got %v", err)
 	}
 	editor.Field = func(_ Ref, offset uint64, value Ref) (Ref, error) {
@@ -184,7 +184,7 @@ func TestSnapshotEditor(t *testing.T) {
 		}
 		return value, nil
 	}
-	image, _, err := vm.Snapshot([]Ref{root}, editor)
+	image, _, err := vm.Snapshot(Image{}, []Ref{root}, editor)
 	if err != nil || image.ObjectBytes != 48 || image.Bytes[idField] != 11 || image.Bytes[24+idField] != 12 || vm.id(root) != 1 {
 		t.Errorf("got %v, %v", image, err)
 	}

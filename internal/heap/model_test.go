@@ -263,7 +263,7 @@ func TestSnapshotIsAdoptedByAnotherHeap(t *testing.T) {
 	for i := range m.inArea {
 		roots = append(roots, m.Root(areaRoot(i)))
 	}
-	image, roots, err := m.Snapshot(roots, SnapshotEditor{})
+	image, roots, err := m.Snapshot(Image{}, roots, SnapshotEditor{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/region"
@@ -37,11 +38,15 @@ type Image struct {
 	ObjectBytes uint64
 }
 
-// Snapshot copies the objects that roots reach into an image, and returns the roots' places
-// in it. Hashes are kept and lock state is dropped. The heap is not changed. The world must
-// be stopped.
-func (h *Heap) Snapshot(roots []Ref, edit SnapshotEditor) (Image, []Ref, error) {
-	s := &snapshotter{Heap: h, edit: edit, placed: map[Ref]Ref{}}
+// Snapshot returns base, extended with copies of the objects that roots reach, and the roots'
+// places in it. Base starts with the image that the heap has adopted, if any, whose objects are
+// not copied again. Hashes are kept and lock state is dropped. The heap is not changed. The
+// world must be stopped.
+func (h *Heap) Snapshot(base Image, roots []Ref, edit SnapshotEditor) (Image, []Ref, error) {
+	s := &snapshotter{
+		Heap: h, edit: edit, placed: map[Ref]Ref{},
+		image: slices.Clone(base.Bytes[:base.ObjectBytes]), starts: slices.Clone(base.Bytes[base.ObjectBytes:]),
+	}
 	newRoots := make([]Ref, len(roots))
 	for i, root := range roots {
 		newRoots[i] = s.place(root)
@@ -68,7 +73,7 @@ type snapshotter struct {
 
 // place returns an object's Ref in the image, and appends it if it is not yet there.
 func (s *snapshotter) place(original Ref) Ref {
-	if original.Distance() < abi.HeapStart {
+	if original.Distance() < max(abi.HeapStart, s.snapshot.objects.end) {
 		return original
 	}
 	if saved, ok := s.placed[original]; ok {

@@ -24,6 +24,8 @@ type Layer struct {
 	// Recheck says that the module image has been copied or touched since the layer was made,
 	// so each class from it must be compared with its saved copy.
 	Recheck bool
+	// IsBoot says that it is the layer that applications start from.
+	IsBoot bool
 
 	fd       int
 	file     []byte // all of it, mapped
@@ -128,6 +130,22 @@ func (l *Layer) MapInto(space *region.Region, sections ...Section) error {
 	return l.closeFile()
 }
 
+// CopyInto reads a section to its place in a VM's address space, and verifies the copy. That is
+// cheaper than mapping pages that will nearly all be changed. It must come before MapInto.
+func (l *Layer) CopyInto(space *region.Region, s Section) bool {
+	part, target := &l.sections[s], region.Slice[byte](space, s.Start(), int(l.Size(s)))
+	space.Populate(s.Start(), region.AlignUp(l.Size(s), region.PageSize))
+	if n, err := unix.Pread(l.fd, target, int64(part.place)); err != nil || n != len(target) {
+		l.Condemn()
+	}
+	for i, sum := range part.checksums {
+		if checksum(chunkOf(target, i)) != sum {
+			l.Condemn()
+		}
+	}
+	return !l.Damaged()
+}
+
 // Damaged reports whether a checksum has failed.
 func (l *Layer) Damaged() bool { return l.damaged.Load() }
 
@@ -189,6 +207,14 @@ func (l *Layer) Find(kind Kind, owner uint32) iter.Seq[[]byte] {
 			}
 		}
 	}
+}
+
+// First returns the data of the first record that Find yields, or nil.
+func (l *Layer) First(kind Kind, owner uint32) []byte {
+	for data := range l.Find(kind, owner) {
+		return data
+	}
+	return nil
 }
 
 // Records returns every record, in the order that they were written. The layer must be wholly intact.

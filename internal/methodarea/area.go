@@ -136,9 +136,9 @@ func (n *Arena) Adopt(c *Class, file []byte) {
 	n.area.mu.Lock()
 	defer n.area.mu.Unlock()
 	n.grow(c.extent.Size)
-	n.add(&n.borrowed[Cells], region.Extent{Start: uint32(c.Cells), Size: c.cellsSize})
+	n.add(&n.borrowed[Cells], c.CellsExtent())
 	n.add(&n.borrowed[Roots], region.Extent{Start: uint32(c.Mirror), Size: c.rootsSize})
-	if c.file.start >= abi.CellsStart {
+	if !c.HasSavedFile() {
 		n.add(&n.borrowed[Cells], region.Extent{Start: uint32(c.file.start), Size: c.file.length})
 		copy(c.File(), file)
 	}

@@ -96,6 +96,14 @@ func (c *Class) SetStage(s Stage) { atomic.StoreUint32(&c.State().State, uint32(
 // Extent returns a range of the method area that holds all of the class's metadata.
 func (c *Class) Extent() region.Extent { return c.extent }
 
+// CellsExtent returns where the class's own cells are.
+func (c *Class) CellsExtent() region.Extent {
+	return region.Extent{Start: uint32(c.Cells), Size: c.cellsSize}
+}
+
+// HasSavedFile reports whether the class file is part of the metadata.
+func (c *Class) HasSavedFile() bool { return c.file.start < abi.CellsStart }
+
 // Claim reserves a saved class for the caller to activate, unless it is taken.
 func (c *Class) Claim() bool { return atomic.CompareAndSwapUint32(&c.State().claimed, 0, 1) }
 

@@ -87,12 +87,12 @@ func (vm *VM) noteLibraryClass(c *Class) {
 
 // boot starts the class library, as JVMS 5.2 leaves to each VM.
 func (t *Thread) boot() error {
-	for _, step := range []func() error{t.loadCore, t.startMainThread, t.prepareErrors, t.startLibrary} {
+	for _, step := range []func() error{t.vm.restoreStart, t.loadCore, t.startMainThread, t.prepareErrors, t.startLibrary} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	if t.vm.saved.layer == nil && t.vm.saved.recording.Load() {
+	if l := t.vm.saved.layer; (l == nil || l.IsBoot && t.vm.saved.start.lacksBootClasses()) && t.vm.saved.recording.Load() {
 		t.StopTheWorld(func() { t.vm.saveLayer(true) })
 	}
 	return nil
@@ -140,6 +140,9 @@ func (t *Thread) loadCore() error {
 func (t *Thread) definePrimitives() error {
 	k, u := &t.vm.known, t.vm.loaders.boot.unit
 	for _, kind := range []classfile.Kind("ZCFDBSIJV") {
+		if k.primitives[kind] != nil {
+			continue
+		}
 		c, err := t.vm.primitiveStructure(kind)
 		if err == nil {
 			err = t.activateFileless(c, u, k.object.State().Module)
@@ -239,6 +242,9 @@ func (t *Thread) startLibrary() error {
 		return ErrBootLayer
 	}
 	t.vm.modules.started.Store(true)
+	if err := t.archiveLibraryObjects(); err != nil {
+		return err
+	}
 	_, err = t.CallStatic("java/lang/System", "initPhase3", "()V")
 	return err
 }

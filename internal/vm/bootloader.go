@@ -124,5 +124,12 @@ func (t *Thread) loadBootClass(name string) (*Class, error) {
 func (vm *VM) BootPackages() map[string]string {
 	vm.bootSources.mu.Lock()
 	defer vm.bootSources.mu.Unlock()
-	return maps.Clone(vm.bootSources.locations)
+	packages := map[string]string{}
+	for _, saved := range vm.saved.start.classes {
+		if c := vm.area.Class(saved.Class); !c.IsArray() && !c.IsPrimitive() {
+			packages[c.Package()] = "jrt:/" + javaBase
+		}
+	}
+	maps.Copy(packages, vm.bootSources.locations)
+	return packages
 }

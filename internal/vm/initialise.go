@@ -49,6 +49,7 @@ func (t *Thread) initialise(c *Class) error {
 	}
 	t.endInitialisation(c, methodarea.Initialised)
 	t.observe(ClassInitialised, c, start)
+	t.vm.storeWhatAwaited(c)
 	t.classInitialised(c)
 	return nil
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"bytes"
 	"sync"
 
 	"github.com/cortadovm/cortado/internal/heap"
@@ -45,7 +44,7 @@ func (vm *VM) intern(d stringData, hash uint32, candidate heap.Ref) heap.Ref {
 			}
 			return candidate
 		case e.hash == hash && e.ref != 0:
-			if other := vm.dataOf(e.ref); other.coder == d.coder && bytes.Equal(other.bytes, d.bytes) {
+			if vm.dataOf(e.ref).equals(d) {
 				return e.ref
 			}
 		}

@@ -1,7 +1,7 @@
 package vm
 
 import (
-	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -21,14 +21,14 @@ type Module struct {
 
 	open         bool
 	readsUnnamed bool
-	reads        map[*Module]bool
+	reads        []*Module
 }
 
 // modulePackage is a package of a named module.
 type modulePackage struct {
 	module             *Module
 	toAll, toUnnamed   bool
-	qualifiedExportees map[*Module]bool
+	qualifiedExportees []*Module
 }
 
 type moduleRegistry struct {
@@ -68,16 +68,16 @@ func (r *moduleRegistry) moduleOf(l *Loader, pkg string) *Module {
 func (r *moduleRegistry) bootModuleOf(pkg string) string { return r.moduleOf(r.boot, pkg).Name }
 
 func (r *moduleRegistry) forgetDead() {
-	isDead := func(m *Module, _ bool) bool { return m.loader.dead }
+	isDead := func(m *Module) bool { return m.loader.dead }
 	for m := range r.all {
 		if m.loader.dead {
 			r.remove(m.id)
 			continue
 		}
-		maps.DeleteFunc(m.reads, isDead)
+		m.reads = slices.DeleteFunc(m.reads, isDead)
 		if m == m.loader.unnamed {
 			for _, p := range m.loader.packages {
-				maps.DeleteFunc(p.qualifiedExportees, isDead)
+				p.qualifiedExportees = slices.DeleteFunc(p.qualifiedExportees, isDead)
 			}
 		}
 	}
@@ -192,10 +192,8 @@ func (vm *VM) AddReads(from, to *Module) {
 	switch {
 	case to == nil:
 		from.readsUnnamed = true
-	case from.reads == nil:
-		from.reads = map[*Module]bool{to: true}
-	default:
-		from.reads[to] = true
+	case !slices.Contains(from.reads, to):
+		from.reads = append(from.reads, to)
 	}
 }
 
@@ -224,10 +222,8 @@ func (t *Thread) AddExports(from *Module, pkg string, audience Audience, to *Mod
 		p.toAll = true
 	case audience == UnnamedModules:
 		p.toUnnamed = true
-	case p.qualifiedExportees == nil:
-		p.qualifiedExportees = map[*Module]bool{to: true}
-	default:
-		p.qualifiedExportees[to] = true
+	case !slices.Contains(p.qualifiedExportees, to):
+		p.qualifiedExportees = append(p.qualifiedExportees, to)
 	}
 	r.mu.Unlock()
 	if !found {
@@ -240,7 +236,7 @@ func (t *Thread) AddExports(from *Module, pkg string, audience Audience, to *Mod
 func (r *moduleRegistry) canRead(from, to *Module) bool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return !from.IsNamed() || to == r.base || from.reads[to] || from.readsUnnamed && !to.IsNamed()
+	return !from.IsNamed() || to == r.base || slices.Contains(from.reads, to) || from.readsUnnamed && !to.IsNamed()
 }
 
 // exports reports whether a module exports a package to another.
@@ -251,5 +247,5 @@ func (r *moduleRegistry) exports(from *Module, pkg string, to *Module) bool {
 		return true
 	}
 	p := from.loader.packages[pkg]
-	return p != nil && (p.toAll || p.toUnnamed && !to.IsNamed() || p.qualifiedExportees[to])
+	return p != nil && (p.toAll || p.toUnnamed && !to.IsNamed() || slices.Contains(p.qualifiedExportees, to))
 }

@@ -31,6 +31,14 @@ const (
 	recordVerified                        // the class; those that verification loaded
 	recordBaseline                        // the method; a Baseline or Resumable blob
 	recordOptimised                       // the method; an Optimised blob
+	recordArchive                         // zero, or a hash of the module options; an archive of objects
+	recordModules                         // that hash; the VM's side of the archived modules
+
+	// These describe the start, and are all replaced together.
+	recordStartClasses // zero; each startClass
+	recordStartCode    // zero; the baseline blobs that methods start with
+	recordStartStrings // zero; the table of interned strings
+	recordStores       // zero for the start, or the class whose initialisation they wait for; each store
 )
 
 // savedState is a run's dealings with the cache. What an earlier run made lies dormant in
@@ -38,6 +46,10 @@ const (
 // makes is recorded, and stays in memory until it is saved even if it is unloaded.
 type savedState struct {
 	layer *layer.Layer // nil without one
+
+	start    savedStart
+	objects  savedObjects
+	archives archives
 
 	recording atomic.Bool
 	used      atomic.Int64 // bytes of classes and code, adopted or recorded
@@ -65,15 +77,20 @@ func (vm *VM) openCache() (tops methodarea.Tops, codeTop abi.Offset) {
 	if l := vm.saved.layer; l != nil {
 		tops, codeTop = l.Tops, l.CodeTop()
 		tops[methodarea.Meta] = region.AlignUp(tops[methodarea.Meta], region.PageSize)
+		vm.options.Heap.SnapshotSize = l.Size(layer.Heap)
 	}
 	return tops, codeTop
 }
 
-func (s *savedState) mapInto(space *region.Region) error {
-	if s.layer == nil {
+func (vm *VM) mapLayer() error {
+	l := vm.saved.layer
+	if l == nil {
 		return nil
 	}
-	return s.layer.MapInto(space, layer.Meta, layer.Code)
+	if vm.mayStartSaved() {
+		l.CopyInto(vm.space, layer.Heap)
+	}
+	return l.MapInto(vm.space, layer.Meta, layer.Code)
 }
 
 func (s *savedState) close() error {
@@ -133,11 +150,15 @@ func (vm *VM) saveLayer(boot bool) {
 	s.mu.Unlock()
 	contents := vm.layerContents()
 	size := int64(len(contents.Sections[layer.Meta]) + len(contents.Sections[layer.Code]))
-	const staleAllowance = 16 << 20
+	const (
+		staleAllowance = 16 << 20
+		// Writing takes about a nanosecond a byte, and should pay within this many runs.
+		payback = 8
+	)
 	switch {
 	case s.layer != nil && s.layer.Damaged():
 		cache.Discard()
-	case worth < size/2: // writing takes about a nanosecond a byte, and the gain recurs
+	case !cache.CanSave() || vm.hasAgents() || (worth+s.start.worth())*payback < size:
 	case s.layer != nil && (size > 3*int64(contents.PeakUse)+staleAllowance || !s.layer.WhollyIntact()):
 		cache.Discard()
 	default:
@@ -145,7 +166,9 @@ func (vm *VM) saveLayer(boot bool) {
 		if s.layer != nil {
 			records = append(records, s.layer.Records()...)
 		}
-		contents.Records = withoutOldVersions(records)
+		contents.Records = vm.describeStart(withoutOldVersions(records))
+		image := vm.savedImage()
+		contents.Sections[layer.Heap], contents.HeapObjects = image.Bytes, image.ObjectBytes
 		cache.Save(contents, boot)
 	}
 }

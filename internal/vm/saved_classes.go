@@ -133,6 +133,9 @@ func (t *Thread) findSaved(source *ClassSource) (*Class, error) {
 		return nil, nil
 	}
 	t.vm.saved.used.Add(int64(best.Extent().Size))
+	if source.Origin == "jrt:/"+javaBase && source.fromImage {
+		t.vm.saved.start.propose(best)
+	}
 	return best, nil
 }
 
@@ -173,6 +176,9 @@ func (vm *VM) adoptFileless(u *unit, kind layer.Kind, owner abi.Offset, above ..
 		c := vm.dormantClass(at)
 		if c != nil && !slices.ContainsFunc(above, func(super *Class) bool { return !c.IsSubtypeOf(super) }) && c.Claim() {
 			u.arena.Adopt(c, nil)
+			if u == vm.loaders.boot.unit {
+				vm.saved.start.propose(c)
+			}
 			return c
 		}
 	}

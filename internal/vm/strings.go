@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -22,6 +23,10 @@ const (
 type stringData struct {
 	bytes []byte
 	coder byte
+}
+
+func (d stringData) equals(other stringData) bool {
+	return d.coder == other.coder && bytes.Equal(d.bytes, other.bytes)
 }
 
 func isASCII[T string | []byte](s T) bool {

@@ -117,7 +117,7 @@ func (vm *VM) open() (err error) {
 	if vm.code, err = code.NewRegion(vm.space, codeTop); err != nil {
 		return err
 	}
-	if err = vm.saved.mapInto(vm.space); err != nil {
+	if err = vm.mapLayer(); err != nil {
 		return err
 	}
 	vm.collections.metaspaceMark.Store(vm.code.Used())

@@ -176,9 +176,7 @@ func Lookup(name string) vm.Native {
 			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V: native libraries cannot be loaded")
 		}
 	case "jdk/internal/misc/CDS.defineArchivedModules(Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)V":
-		return func(t *vm.Thread, _ []uint64) (uint64, error) {
-			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/misc/CDS.defineArchivedModules(Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)V: HotSpot's class data archives are not used")
-		}
+		return defineArchivedModulesAdapter
 	case "jdk/internal/misc/CDS.dumpClassList(Ljava/lang/String;)V":
 		return func(t *vm.Thread, _ []uint64) (uint64, error) {
 			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/misc/CDS.dumpClassList(Ljava/lang/String;)V: HotSpot's class data archives are not used")
@@ -464,7 +462,7 @@ func Declarations() []native.Declaration {
 		{Name: "jdk/internal/loader/NativeLibrary.findEntry0(JLjava/lang/String;)J", Static: true},
 		{Name: "jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Unsupported: "native libraries cannot be loaded"},
 		{Name: "jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V", Unsupported: "native libraries cannot be loaded"},
-		{Name: "jdk/internal/misc/CDS.defineArchivedModules(Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)V", Unsupported: "HotSpot's class data archives are not used"},
+		{Name: "jdk/internal/misc/CDS.defineArchivedModules(Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)V", Static: true},
 		{Name: "jdk/internal/misc/CDS.dumpClassList(Ljava/lang/String;)V", Unsupported: "HotSpot's class data archives are not used"},
 		{Name: "jdk/internal/misc/CDS.dumpDynamicArchive(Ljava/lang/String;)V", Unsupported: "HotSpot's class data archives are not used"},
 		{Name: "jdk/internal/misc/CDS.getCDSConfigStatus()I", Static: true},
@@ -581,8 +579,11 @@ func seedForDumpingAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 }
 
 func initialiseFromArchiveAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	initialiseFromArchive()
-	return 0, nil
+	return 0, initialiseFromArchive(t, heap.Ref(args[0]))
+}
+
+func defineArchivedModulesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, defineArchivedModules(t)
 }
 
 func hasForeignLinkerAdapter(t *vm.Thread, args []uint64) (uint64, error) {
