@@ -11,6 +11,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/cache"
 	"github.com/cortadovm/cortado/internal/host"
+	"github.com/cortadovm/cortado/internal/inspect"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/launcher"
 	"github.com/cortadovm/cortado/internal/natives"
@@ -92,7 +93,7 @@ func (c *Config) lookupEnv(name string) (string, bool) {
 }
 
 // newMachine makes a VM that has not booted. The options in more come last.
-func (c *Config) newMachine(more []string) (*vm.VM, error) {
+func (c *Config) newMachine(more []string, tools ...inspect.Tool) (*vm.VM, error) {
 	options, err := c.options()
 	if err != nil {
 		return nil, err
@@ -115,6 +116,12 @@ func (c *Config) newMachine(more []string) (*vm.VM, error) {
 	}
 	if folder := cache.Folder(settings.VM.Host.Getenv); folder != "" {
 		settings.VM.Cache = &cache.Entry{Folder: folder, JDKHome: library.Home, Application: cache.Describe(&settings.VM)}
+	}
+	inspect.ArrangeReports(&settings.VM)
+	for _, tool := range tools {
+		if tool.Configure != nil {
+			tool.Configure(&settings.VM)
+		}
 	}
 	return vm.New(settings.VM)
 }

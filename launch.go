@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cortadovm/cortado/internal/inspect"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/launcher"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -35,21 +36,21 @@ func Run(ctx context.Context, config Config, name string, args ...string) error 
 		}
 		config.JDK = library.Original().Home
 	}
-	machine, err := config.newMachine(command.Options)
+	machine, err := config.newMachine(command.Options, inspect.ToolOf(ctx))
 	if err != nil {
 		return config.report(err)
 	}
 	v := wrap(machine)
-	err = v.during(ctx, func() error { return config.report(launch(machine, command)) })
+	err = v.during(ctx, func() error { return config.report(launch(machine, command, inspect.ToolOf(ctx))) })
 	if closeErr := v.Close(); err == nil {
 		err = closeErr
 	}
 	return err
 }
 
-func launch(machine *vm.VM, command *launcher.Command) error {
+func launch(machine *vm.VM, command *launcher.Command, tool inspect.Tool) error {
 	code := 0
-	switch err := machine.Run(command.Run); {
+	switch err := tool.Run(machine, command.Run); {
 	case errors.Is(err, vm.ErrThrown), errors.Is(err, launcher.ErrReported):
 		code = 1
 	case err != nil && !errors.Is(err, vm.ErrHalted):

@@ -15,6 +15,8 @@ func missingValue(option string) string {
 		return "module name"
 	case "--source":
 		return "source version"
+	case "--cpuprofile", "--memprofile":
+		return "a file to write"
 	case "--jdk":
 		return "the folder of a JDK"
 	}

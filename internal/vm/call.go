@@ -32,6 +32,9 @@ func (t *Thread) CallWords(m *Method) (uint64, error) {
 	t.exits, t.native, block.Callee = append(t.exits, outer), nil, m.Cells
 	bridge.Call(block, t.vm.runtime.entries, t.serveFunc)
 	t.exits, t.native, block.SP = t.exits[:len(t.exits)-1], outer.native, outer.sp
+	if t.samples.tied && len(t.exits) == 0 {
+		t.untie()
+	}
 	if err := t.unwound; err != nil {
 		t.unwound = nil
 		return 0, err

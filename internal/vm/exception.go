@@ -205,7 +205,7 @@ func (t *Thread) throwOutOfMemory(message string) error {
 	if t.noCollection {
 		return t.ThrowObject(known.sharedOutOfMemory.Ref())
 	}
-	t.observeOutOfMemory()
+	t.observeOutOfMemory(message)
 	if t.vm.options.ExitOnOutOfMemory {
 		t.vm.Printf(1, "Terminating due to java.lang.OutOfMemoryError: %s\n", message)
 		return t.Halt(3)

@@ -22,9 +22,19 @@ type Hooks struct {
 	// without looking at it (JVMS 4.10.1.2). Both types have internal names.
 	Trusting func(at Frame, from, to string)
 	// OutOfMemory is called before the first OutOfMemoryError is thrown. It may move objects.
-	OutOfMemory []func(*Thread)
+	OutOfMemory []func(t *Thread, message string)
 	// Stepper has methods run one instruction at a time. It rules out the cache and the optimiser.
 	Stepper Stepper
+}
+
+// Reports are the profiles, dumps and histograms that the command line asks for. The VM only
+// keeps them, for the tools that write them.
+type Reports struct {
+	CPUProfile, MemoryProfile string
+	HeapDumpPath              string
+	HeapDumpOnOutOfMemory     bool
+	Histogram                 bool // at the first OutOfMemoryError and at the end
+	HistogramOnQuit           bool // after the thread dump of SIGQUIT
 }
 
 // EventKind is a step in the life of a class, a method or the heap.
@@ -143,12 +153,12 @@ func (vm *VM) finishTools(t *Thread) {
 	}
 }
 
-func (t *Thread) observeOutOfMemory() {
+func (t *Thread) observeOutOfMemory(message string) {
 	if hooks := t.vm.options.Hooks.OutOfMemory; hooks != nil && !t.vm.tools.ranOutOfMemory.Swap(true) {
 		t.Blocking(t.vm.tools.ending.Lock)
 		defer t.vm.tools.ending.Unlock()
 		for _, hook := range hooks {
-			hook(t)
+			hook(t, message)
 		}
 	}
 }

@@ -43,6 +43,7 @@ type Options struct {
 	HandleSignals bool
 
 	Optimiser OptimiserOptions
+	Reports   Reports
 	Hooks     Hooks
 
 	// Exit, if set, is called with the world stopped when the program halts. A command

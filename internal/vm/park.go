@@ -25,6 +25,9 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 		if t.vm.halted.Load() {
 			return ErrHalted
 		}
+		if t.samples.tied {
+			t.untie()
+		}
 		t.leave()
 		t.cpu.idle.begin(t.vm.uptime())
 		if timeout == Forever {

@@ -46,6 +46,13 @@ func (c *collectorClient) SweepWeak(young bool, survivor func(heap.Ref) heap.Ref
 
 // VisitRoots visits each reference that a stopped thread holds, once.
 func (t *Thread) VisitRoots(visit func(*heap.Ref)) {
+	t.visitOwnRoots(visit)
+	for f := range t.machineFrames {
+		t.visitFrame(f, visit)
+	}
+}
+
+func (t *Thread) visitOwnRoots(visit func(*heap.Ref)) {
 	for _, slot := range [...]*heap.Ref{&t.block.Current, &t.block.Carrier, &t.block.ScopedValueCache, &t.pending, &t.monitor} {
 		visit(slot)
 	}
@@ -56,12 +63,13 @@ func (t *Thread) VisitRoots(visit func(*heap.Ref)) {
 	for i := range locks {
 		visit(&locks[i].Object)
 	}
-	for f := range t.machineFrames {
-		if f.blob.Kind == code.Optimised {
-			t.visitOptimised(f, visit)
-		} else {
-			t.visitBaseline(f, visit)
-		}
+}
+
+func (t *Thread) visitFrame(f machineFrame, visit func(*heap.Ref)) {
+	if f.blob.Kind == code.Optimised {
+		t.visitOptimised(f, visit)
+	} else {
+		t.visitBaseline(f, visit)
 	}
 }
 

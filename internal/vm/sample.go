@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 type samplers struct {
 	time   atomic.Pointer[TimeSampler]
 	memory atomic.Pointer[MemorySampler]
+	tied   atomic.Int32 // threads
 }
 
 // TimeSampler is told where threads spend processor time. A thread looks at the clock as
@@ -44,10 +46,11 @@ func (vm *VM) SampleMemory(old, next *MemorySampler) bool {
 
 // threadSamples is a thread's progress towards its next samples.
 type threadSamples struct {
-	time         *TimeSampler
-	busy         time.Duration // at the last sample
-	kernelThread int
-	kernelClock  time.Duration
+	time *TimeSampler
+	tied bool
+	mark time.Duration // the kernel thread's clock, when it was last read
+	owed time.Duration // processor time that is in no sample yet
+	due  time.Duration // the uptime before which owed cannot reach a period
 
 	memory     *MemorySampler
 	pickedByte uint64 // counted as the buffer's Allocated is
@@ -90,23 +93,56 @@ func (t *Thread) serveSampled() (result uint64, err error) {
 
 func (t *Thread) sampleTime(native *Method, activity string) {
 	sampler, s, now := t.vm.tools.time.Load(), &t.samples, t.vm.uptime()
-	busy := now - t.cpu.idle.read(now)
-	if sampler == nil || s.time == sampler && busy-s.busy < sampler.Period {
+	if sampler == nil {
 		return
 	}
-	// The time that a thread was not blocked includes what the kernel gave to others. The
-	// kernel's own figure is better, unless Go has moved the goroutine since the last sample.
-	spent, kernelThread, kernelClock := busy-s.busy, unix.Gettid(), readClock(unix.CLOCK_THREAD_CPUTIME_ID)
-	if kernelThread == s.kernelThread {
-		spent = min(spent, kernelClock-s.kernelClock)
+	if s.time != sampler {
+		// The head start gives threads that live for less than a period their share.
+		s.time, s.owed, s.due = sampler, rand.N(sampler.Period), now
+		s.mark = readClock(unix.CLOCK_THREAD_CPUTIME_ID)
 	}
-	var headStart time.Duration
-	if s.time == sampler {
-		sampler.Sample(t, spent, native, activity)
-	} else {
-		headStart = rand.N(sampler.Period) // gives threads that live for less than a period their share
+	switch {
+	case !s.tied && !t.tie():
+		const longestRun = 100 * time.Microsecond // a longer gap was most likely not spent running
+		s.owed, s.due = s.owed+min(now-s.due, longestRun), now
+	case now < s.due:
+		return
+	default:
+		s.readClock()
+		s.due = now + sampler.Period
+		if s.owed < sampler.Period {
+			s.due -= s.owed
+		}
 	}
-	s.time, s.busy, s.kernelThread, s.kernelClock = sampler, busy-headStart, kernelThread, kernelClock-headStart
+	if s.owed >= sampler.Period {
+		sampler.Sample(t, s.owed, native, activity)
+		s.owed = 0
+	}
+}
+
+// tie keeps the thread's goroutine on one kernel thread, whose clock is then its own, until it
+// next waits or leaves Java. Go allows only so many kernel threads, so it may fail.
+func (t *Thread) tie() bool {
+	const mostTied = 256
+	if t.vm.tools.tied.Add(1) > mostTied {
+		t.vm.tools.tied.Add(-1)
+		return false
+	}
+	runtime.LockOSThread()
+	t.samples.tied, t.samples.mark = true, readClock(unix.CLOCK_THREAD_CPUTIME_ID)
+	return true
+}
+
+func (t *Thread) untie() {
+	t.samples.readClock()
+	t.samples.tied, t.samples.due = false, t.vm.uptime()
+	runtime.UnlockOSThread()
+	t.vm.tools.tied.Add(-1)
+}
+
+func (s *threadSamples) readClock() {
+	now := readClock(unix.CLOCK_THREAD_CPUTIME_ID)
+	s.owed, s.mark = s.owed+now-s.mark, now
 }
 
 // allocateSampled is allocate while there is a memory sampler.

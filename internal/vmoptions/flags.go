@@ -67,6 +67,10 @@ func (p *parser) switchSetter(name string) func(on bool) {
 	switch name {
 	case "ExitOnOutOfMemoryError":
 		return func(on bool) { p.VM.ExitOnOutOfMemory = on }
+	case "HeapDumpOnOutOfMemoryError":
+		return func(on bool) { p.VM.Reports.HeapDumpOnOutOfMemory = on }
+	case "PrintClassHistogram":
+		return func(on bool) { p.VM.Reports.HistogramOnQuit = on }
 	case "DisableExplicitGC":
 		return func(on bool) { p.VM.DisableExplicitGC = on }
 	case "PrintGC", "PrintGCDetails":
@@ -93,6 +97,11 @@ func (p *parser) valueSetter(name string) func(value, flag string) error {
 		return sizeSetter(func(size uint64) { p.VM.Heap.Initial = max(size, p.VM.Heap.Initial) })
 	case "MaxMetaspaceSize":
 		return sizeSetter(func(size uint64) { p.VM.MaxMetaspace = size })
+	case "HeapDumpPath":
+		return func(value, _ string) error {
+			p.VM.Reports.HeapDumpPath = value
+			return nil
+		}
 	case "MaxRAM":
 		return sizeSetter(func(size uint64) { p.ram = size })
 	case "MaxDirectMemorySize":

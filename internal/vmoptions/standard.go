@@ -76,6 +76,12 @@ func (p *parser) parseLong(option string) error {
 		}
 	}
 	switch {
+	case name == "--cpuprofile" && value != "":
+		p.VM.Reports.CPUProfile = value
+	case name == "--memprofile" && value != "":
+		p.VM.Reports.MemoryProfile = value
+	case option == "--histogram":
+		p.VM.Reports.Histogram = true
 	case option == "--enable-preview":
 		p.VM.Preview = true
 	case option == "--finalization=enabled", option == "--finalization=disabled":

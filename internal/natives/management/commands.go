@@ -1,14 +1,12 @@
 package management
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/natives/heapdump"
 	"github.com/cortadovm/cortado/internal/natives/threaddump"
 	"github.com/cortadovm/cortado/internal/vm"
 )
@@ -47,33 +45,15 @@ func commands() []command {
 }
 
 func classHistogram(t *vm.Thread, unreachable bool) (string, error) {
-	if !unreachable {
-		t.Collect("Heap Inspection Initiated GC")
+	return heapdump.FormatHistogram(heapdump.Histogram(t, !unreachable)), nil
+}
+
+//java:native com/sun/management/internal/HotSpotDiagnostic.dumpHeap0(Ljava/lang/String;Z)V
+func dumpHeap(t *vm.Thread, _, path heap.Ref, live bool) error {
+	if _, err := heapdump.WriteFile(t, t.GoString(path), live); err != nil {
+		return t.Throw(vm.IOException, err.Error())
 	}
-	type row struct {
-		name         string
-		count, bytes uint64
-	}
-	rows := map[*vm.Class]*row{}
-	t.StopTheWorld(func() {
-		t.Heap().Walk(func(object heap.Ref) {
-			c := t.ClassOf(object)
-			if rows[c] == nil {
-				rows[c] = &row{name: threaddump.Printable(c.ExternalName())}
-			}
-			rows[c].count++
-			rows[c].bytes += t.Heap().SizeOf(object)
-		})
-	})
-	var text strings.Builder
-	var total row
-	text.WriteString(" num     #instances         #bytes  class name\n" + strings.Repeat("-", 55) + "\n")
-	for i, r := range slices.SortedFunc(maps.Values(rows), func(a, b *row) int { return cmp.Compare(b.bytes, a.bytes) }) {
-		fmt.Fprintf(&text, "%4d: %13d %14d  %s\n", i+1, r.count, r.bytes, r.name)
-		total.count, total.bytes = total.count+r.count, total.bytes+r.bytes
-	}
-	fmt.Fprintf(&text, "Total %13d %14d\n", total.count, total.bytes)
-	return text.String(), nil
+	return nil
 }
 
 func findCommand(t *vm.Thread, name string) (command, error) {

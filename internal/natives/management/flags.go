@@ -49,7 +49,7 @@ func flagsOf(machine *vm.VM) []flag {
 		boolean("UseZGC", false),
 		boolean("UseShenandoahGC", false),
 		boolean("OmitStackTraceInFastThrow", false),
-		boolean("HeapDumpOnOutOfMemoryError", false),
+		boolean("HeapDumpOnOutOfMemoryError", options.Reports.HeapDumpOnOutOfMemory),
 		boolean("ExitOnOutOfMemoryError", options.ExitOnOutOfMemory),
 		boolean("DisableExplicitGC", options.DisableExplicitGC),
 	}

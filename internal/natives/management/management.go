@@ -15,7 +15,6 @@ import (
 
 //go:generate go run ../../native/gen
 
-//java:unsupported com/sun/management/internal/HotSpotDiagnostic.dumpHeap0(Ljava/lang/String;Z)V there is no heap dumper
 //java:unsupported sun/management/VMManagementImpl.getSafepointCount()J it is one of HotSpot's internal counters
 //java:unsupported sun/management/VMManagementImpl.getTotalSafepointTime()J it is one of HotSpot's internal counters
 //java:unsupported sun/management/VMManagementImpl.getSafepointSyncTime()J it is one of HotSpot's internal counters

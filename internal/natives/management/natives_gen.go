@@ -44,9 +44,7 @@ func Lookup(name string) vm.Native {
 	case "com/sun/management/internal/GcInfoBuilder.getNumGcExtAttributes(Ljava/lang/management/GarbageCollectorMXBean;)I":
 		return getNumGcExtAttributesAdapter
 	case "com/sun/management/internal/HotSpotDiagnostic.dumpHeap0(Ljava/lang/String;Z)V":
-		return func(t *vm.Thread, _ []uint64) (uint64, error) {
-			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support com/sun/management/internal/HotSpotDiagnostic.dumpHeap0(Ljava/lang/String;Z)V: there is no heap dumper")
-		}
+		return dumpHeapAdapter
 	case "jdk/internal/vm/ThreadSnapshot.create(Ljava/lang/Thread;)Ljdk/internal/vm/ThreadSnapshot;":
 		return createSnapshotAdapter
 	case "jdk/internal/vm/VMSupport.getVMTemporaryDirectory()Ljava/lang/String;":
@@ -234,7 +232,7 @@ func Declarations() []native.Declaration {
 		{Name: "com/sun/management/internal/GcInfoBuilder.fillGcAttributeInfo(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V"},
 		{Name: "com/sun/management/internal/GcInfoBuilder.getLastGcInfo0(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;"},
 		{Name: "com/sun/management/internal/GcInfoBuilder.getNumGcExtAttributes(Ljava/lang/management/GarbageCollectorMXBean;)I"},
-		{Name: "com/sun/management/internal/HotSpotDiagnostic.dumpHeap0(Ljava/lang/String;Z)V", Unsupported: "there is no heap dumper"},
+		{Name: "com/sun/management/internal/HotSpotDiagnostic.dumpHeap0(Ljava/lang/String;Z)V"},
 		{Name: "jdk/internal/vm/ThreadSnapshot.create(Ljava/lang/Thread;)Ljdk/internal/vm/ThreadSnapshot;", Static: true},
 		{Name: "jdk/internal/vm/VMSupport.getVMTemporaryDirectory()Ljava/lang/String;", Static: true},
 		{Name: "jdk/internal/vm/VMSupport.initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Static: true},
@@ -315,6 +313,10 @@ func initAgentPropertiesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func temporaryDirectoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := temporaryDirectory(t)
 	return uint64(javaResult), err
+}
+
+func dumpHeapAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, dumpHeap(t, heap.Ref(args[0]), heap.Ref(args[1]), uint8(args[2]) != 0)
 }
 
 func setCommandNotificationAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/natives/heapdump"
 	"github.com/cortadovm/cortado/internal/natives/threaddump"
 	"github.com/cortadovm/cortado/internal/vm"
 )
@@ -89,6 +90,9 @@ func (d *dispatcher) deliver(machine *vm.VM, number unix.Signal) {
 	}
 	if number == unix.SIGQUIT {
 		machine.Printf(1, "%s", threaddump.Print(t, false))
+		if machine.Options().Reports.HistogramOnQuit {
+			machine.Printf(1, "%s", heapdump.FormatHistogram(heapdump.Histogram(t, true)))
+		}
 	} else {
 		_, err = t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", vm.Int(int32(number)))
 	}
