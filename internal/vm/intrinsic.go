@@ -24,6 +24,7 @@ func (t *Thread) installIntrinsic(m *Method) error {
 		return err
 	}
 	t.vm.ownCode(m.Class(), blob)
+	t.vm.codeInstalled(blob)
 	setEntry(m, blob.Entry())
 	return nil
 }

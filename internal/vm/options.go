@@ -45,6 +45,8 @@ type Options struct {
 	Optimiser OptimiserOptions
 	Reports   Reports
 	Hooks     Hooks
+	// BasicCPU generates code without the optional instructions, such as AVX2.
+	BasicCPU bool
 
 	// Exit, if set, is called with the world stopped when the program halts. A command
 	// ends the process there, and so need not wait for the VM's threads.

@@ -128,6 +128,7 @@ func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, 
 	blob, err := vm.code.Install(compiler.Compile(abi.Offset(atomic.LoadUint32(profile)), variant))
 	if err == nil {
 		vm.ownCode(m.Class(), blob)
+		vm.codeInstalled(blob)
 		if _, saveable := savedKind(variant); saveable {
 			const costPerByte = 8
 			vm.recordCode(recordBaseline, blob, costPerByte)

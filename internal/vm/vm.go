@@ -104,7 +104,9 @@ func (vm *VM) open() (err error) {
 	if vm.image, err = jimage.Open(filepath.Join(vm.options.JDKHome, "lib", "modules")); err != nil {
 		return err
 	}
-	vm.runtime.cpu = machine.Detect()
+	if !vm.options.BasicCPU {
+		vm.runtime.cpu = machine.Detect()
+	}
 	tops, codeTop := vm.openCache()
 	if vm.space, err = region.Reserve(heap.SpaceSize(vm.options.Heap)); err != nil {
 		return fmt.Errorf("%w; try a smaller -Xmx", err)

@@ -26,6 +26,8 @@ func (p *parser) parseDiagnostic(text string) error {
 		p.VM.Heap.Stress = count(defaultGCStress)
 	case "verify-heap":
 		p.VM.Heap.Verify = true
+	case "basic-cpu":
+		p.VM.BasicCPU = true
 	case "eager":
 		p.VM.Optimiser.Eager, p.VM.Optimiser.Check = true, true
 	case "random-exits":
