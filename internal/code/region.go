@@ -12,8 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/region"
 )
@@ -53,21 +51,12 @@ type Region struct {
 // NewRegion maps the code area of a VM's address space. Blobs are placed from top on,
 // which is zero unless the caller is going to map saved ones below it.
 func NewRegion(space *region.Region, top abi.Offset) (*Region, error) {
-	fd, err := unix.MemfdCreate("cortado-code", unix.MFD_CLOEXEC)
-	if err != nil {
-		return nil, fmt.Errorf("create the code region: %w", err)
-	}
-	defer func() { _ = unix.Close(fd) }() // the mappings keep the file
 	const size = StartsStart - abi.CodeStart
 	writable, err := region.Reserve(size)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(
-		unix.Ftruncate(fd, size),
-		writable.MapFile(0, size, fd, 0, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED),
-		space.MapFile(abi.CodeStart, size, fd, 0, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED),
-	); err != nil {
+	if err := writable.ShareAsCode(space, abi.CodeStart); err != nil {
 		return nil, errors.Join(fmt.Errorf("map the code region: %w", err), writable.Close())
 	}
 	start := max(BlobsStart, uint32(top))

@@ -116,6 +116,20 @@ func (r *Region) MapFile(at, size uint64, fd int, fileOffset int64, protection, 
 	return err
 }
 
+// ShareAsCode makes the region empty, and visible also at a place in another, where it can be run but not
+// written. The memory is anonymous, because perf looks for no names of generated code in a file.
+func (r *Region) ShareAsCode(other *Region, at uint64) error {
+	const flags = unix.MAP_SHARED | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
+	if err := r.MapFile(0, r.size, -1, 0, unix.PROT_READ|unix.PROT_WRITE, flags); err != nil {
+		return err
+	}
+	// With an old size of zero, mremap(2) maps the same pages again.
+	if _, err := unix.MremapPtr(r.base, 0, unsafe.Add(other.base, at), uintptr(r.size), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED); err != nil {
+		return err
+	}
+	return unix.Mprotect(Slice[byte](other, at, int(r.size)), unix.PROT_READ|unix.PROT_EXEC)
+}
+
 // Unmap drops a shared mapping's page table entries. Its file keeps the contents.
 func (r *Region) Unmap(at, size uint64) { _ = r.advise(at, size, unix.MADV_DONTNEED) }
 

@@ -24,8 +24,9 @@ import (
 type Options struct {
 	// Off leaves every method in baseline code.
 	Off bool
-	// Eager optimises a method as soon as it has run a little, and waits for the code.
-	Eager bool
+	// Eager optimises a method as soon as it has run a little, and waits for the code. The
+	// bootstrap loader's methods need some hundreds of calls, unless EagerLibrary is set too.
+	Eager, EagerLibrary bool
 	// RandomExits makes code deoptimise now and then for no reason.
 	RandomExits bool
 	// Check verifies the graph after each pass, and makes any bug in the optimiser fatal.

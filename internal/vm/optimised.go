@@ -106,7 +106,7 @@ func (t *Thread) replaceFrame(f machineFrame, blob *code.Blob) {
 // joined the hierarchy and before it can be found. It must move no objects; what it
 // returns, if not nil, is called next without the lock, and may stop the world.
 func (t *Thread) classLoaded(c *Class) (finish func()) {
-	if t.vm.options.Optimiser.Eager {
+	if o := &t.vm.options.Optimiser; o.EagerLibrary || o.Eager && !(*tierHost)(t.vm).IsBoot(c) {
 		const calls = 3
 		for i := range c.Methods() {
 			c.Methods()[i].State().Ticks = 1<<32 - calls<<24

@@ -29,7 +29,8 @@ func (p *parser) parseDiagnostic(text string) error {
 	case "basic-cpu":
 		p.VM.BasicCPU = true
 	case "eager":
-		p.VM.Optimiser.Eager, p.VM.Optimiser.Check = true, true
+		ok = ok || value == "all"
+		p.VM.Optimiser.Eager, p.VM.Optimiser.EagerLibrary, p.VM.Optimiser.Check = true, hasValue, true
 	case "random-exits":
 		p.VM.Optimiser.RandomExits, p.VM.Optimiser.Check = true, true
 	case "check-optimiser":
