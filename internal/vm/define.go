@@ -144,7 +144,7 @@ func (t *Thread) resolveSupertypes(source *ClassSource, names supertypeNames) (d
 	l := source.Loader
 	if !l.trusted && strings.HasPrefix(source.Name, "java/") {
 		return d, t.Throwf("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
-			t.ClassOf(t.LoaderObject(l)).Name(), classfile.JavaName(methodarea.PackageOf(source.Name)))
+			t.loaderName(l), classfile.JavaName(methodarea.PackageOf(source.Name)))
 	}
 	d = methodarea.Definition{
 		Name: source.Name, Hidden: source.Hidden, Trusted: source.honoursAnnotations(), Unloadable: source.isMortal(),

@@ -56,6 +56,19 @@ func (t *Thread) ThrowObject(exception heap.Ref) error {
 // Throw constructs and throws an exception of the bootstrap loader. An empty message is null.
 func (t *Thread) Throw(class, message string) error { return t.ThrowCaused(class, message, 0) }
 
+// ThrowVerbatim is Throw for a message that may be empty without being null.
+func (t *Thread) ThrowVerbatim(class, message string) error {
+	text, err := t.NewName(message)
+	if err != nil {
+		return err
+	}
+	exception, err := t.Construct(class, "(Ljava/lang/String;)V", Object(text))
+	if err != nil {
+		return err
+	}
+	return t.ThrowObject(exception)
+}
+
 // Throwf is Throw with a formatted message.
 func (t *Thread) Throwf(class, format string, args ...any) error {
 	return t.Throw(class, fmt.Sprintf(format, args...))

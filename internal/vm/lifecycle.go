@@ -2,6 +2,8 @@ package vm
 
 import (
 	"errors"
+	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/heap"
@@ -70,12 +72,36 @@ func (t *Thread) Start(object heap.Ref) error {
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
 	t.bind(started, held.Ref())
-	go func() {
-		started.enter()
-		_, err := started.CallMethod(started.Object(), "run", "()V")
-		started.Detach(err)
-	}()
+	t.vm.threads.unstarted.launch(started)
 	return nil
+}
+
+// startQueue makes threads begin in the order that they were started, and after those that
+// were ready before. Programs count on that, though they should not, and Go runs its
+// newest goroutine first.
+type startQueue struct {
+	mu      sync.Mutex
+	threads []*Thread
+}
+
+func (q *startQueue) launch(t *Thread) {
+	q.mu.Lock()
+	q.threads = append(q.threads, t)
+	q.mu.Unlock()
+	go q.runOldest(t.virtual)
+}
+
+func (q *startQueue) runOldest(hurry bool) {
+	if !hurry {
+		runtime.Gosched()
+	}
+	q.mu.Lock()
+	t := q.threads[0]
+	q.threads[0], q.threads = nil, q.threads[1:]
+	q.mu.Unlock()
+	t.enter()
+	_, err := t.CallMethod(t.Object(), "run", "()V")
+	t.Detach(err)
 }
 
 // Attach gives the calling goroutine a new Java thread in the main group, which is

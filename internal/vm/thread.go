@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -81,6 +80,7 @@ type threadRegistry struct {
 	users     int           // live threads that are not daemons
 	usersGone chan struct{} // closed when users reaches zero
 	alive     sync.WaitGroup
+	unstarted startQueue
 }
 
 // ThreadCounts are figures about platform threads.
@@ -98,7 +98,7 @@ func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error)
 	}
 	*t.block = abi.Thread{
 		Base: vm.space.Base(), SP: stack.top(), StackLimit: stack.limit(),
-		FuelLeft: abi.Fuel, HashState: rand.Uint32() | 1,
+		FuelLeft: abi.Fuel,
 	}
 	t.serveFunc, t.cpu.born = t.serve, vm.uptime()
 	t.growLockStack()
@@ -117,6 +117,9 @@ func (r *threadRegistry) admit(t *Thread) bool {
 	}
 	r.lastID++
 	t.id = r.lastID
+	// As on HotSpot, a program whose threads do not race sees the same identity hashes in every run.
+	const goldenRatio = 0x9e3779b97f4a7c15
+	t.block.HashState = uint32(uint64(t.id)*goldenRatio>>32) | 1
 	t.number = r.add(t)
 	r.count(t, 1)
 	r.alive.Add(1)

@@ -35,9 +35,13 @@ func setCallSiteTarget(t *vm.Thread, site, target heap.Ref) { t.SetCallSiteTarge
 // Calls of signature polymorphic methods are linked site by site. Only reflection reaches the declarations.
 
 //java:native java/lang/invoke/MethodHandle.invoke([Ljava/lang/Object;)Ljava/lang/Object;
-//java:native java/lang/invoke/MethodHandle.invokeExact([Ljava/lang/Object;)Ljava/lang/Object;
 func invokeReflectively(t *vm.Thread) (heap.Ref, error) {
-	return 0, t.Throw(vm.UnsupportedOperationException, "cannot reflectively invoke MethodHandle")
+	return 0, t.Throw(vm.UnsupportedOperationException, "MethodHandle.invoke cannot be invoked reflectively")
+}
+
+//java:native java/lang/invoke/MethodHandle.invokeExact([Ljava/lang/Object;)Ljava/lang/Object;
+func invokeExactReflectively(t *vm.Thread) (heap.Ref, error) {
+	return 0, t.Throw(vm.UnsupportedOperationException, "MethodHandle.invokeExact cannot be invoked reflectively")
 }
 
 //java:native java/lang/invoke/VarHandle.get([Ljava/lang/Object;)Ljava/lang/Object;

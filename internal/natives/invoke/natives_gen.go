@@ -20,7 +20,7 @@ func Lookup(name string) vm.Native {
 	case "java/lang/invoke/MethodHandle.invoke([Ljava/lang/Object;)Ljava/lang/Object;":
 		return invokeReflectivelyAdapter
 	case "java/lang/invoke/MethodHandle.invokeExact([Ljava/lang/Object;)Ljava/lang/Object;":
-		return invokeReflectivelyAdapter
+		return invokeExactReflectivelyAdapter
 	case "java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments(Ljava/lang/Class;[III[Ljava/lang/Object;IZLjava/lang/Object;)V":
 		return func(t *vm.Thread, _ []uint64) (uint64, error) {
 			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments(Ljava/lang/Class;[III[Ljava/lang/Object;IZLjava/lang/Object;)V: bootstrap methods always get their arguments resolved")
@@ -186,6 +186,11 @@ func setCallSiteTargetAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func invokeReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := invokeReflectively(t)
+	return uint64(javaResult), err
+}
+
+func invokeExactReflectivelyAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := invokeExactReflectively(t)
 	return uint64(javaResult), err
 }
 

@@ -52,7 +52,7 @@ func forName(t *vm.Thread, binaryName heap.Ref, initialise bool, loader, _ heap.
 		}
 	}
 	if c == nil {
-		return 0, t.Throw(vm.ClassNotFoundException, name)
+		return 0, t.ThrowVerbatim(vm.ClassNotFoundException, name)
 	}
 	if initialise {
 		err = t.Initialise(c)

@@ -24,5 +24,3 @@ package lang
 //java:native java/lang/VirtualThread.notifyJvmtiMount(Z)V
 //java:native java/lang/VirtualThread.notifyJvmtiUnmount(Z)V
 func nothingToDo() {}
-
-//java:unsupported java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread; virtual threads are goroutines, not continuations

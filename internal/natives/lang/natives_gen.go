@@ -186,9 +186,7 @@ func Lookup(name string) vm.Native {
 	case "java/lang/VirtualThread.registerNatives()V":
 		return nothingToDoAdapter
 	case "java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;":
-		return func(t *vm.Thread, _ []uint64) (uint64, error) {
-			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;: virtual threads are goroutines, not continuations")
-		}
+		return awaitThreadsToUnblockAdapter
 	case "java/lang/ref/Finalizer.isFinalizationEnabled()Z":
 		return isFinalizationEnabledAdapter
 	case "java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V":
@@ -301,7 +299,7 @@ func Declarations() []native.Declaration {
 		{Name: "java/lang/VirtualThread.notifyJvmtiUnmount(Z)V"},
 		{Name: "java/lang/VirtualThread.postPinnedEvent(Ljava/lang/String;)V", Static: true},
 		{Name: "java/lang/VirtualThread.registerNatives()V", Static: true},
-		{Name: "java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", Unsupported: "virtual threads are goroutines, not continuations"},
+		{Name: "java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", Static: true},
 		{Name: "java/lang/ref/Finalizer.isFinalizationEnabled()Z", Static: true},
 		{Name: "java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V", Static: true},
 		{Name: "java/lang/ref/PhantomReference.clear0()V"},
@@ -636,6 +634,11 @@ func getStackTraceAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func dumpThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := dumpThreads(t, heap.Ref(args[0]))
+	return uint64(javaResult), err
+}
+
+func awaitThreadsToUnblockAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := awaitThreadsToUnblock(t)
 	return uint64(javaResult), err
 }
 

@@ -66,6 +66,7 @@ func maxMemory(t *vm.Thread) int64 { return int64(t.Heap().Max()) }
 func gc(t *vm.Thread) {
 	if !t.VM().Options().DisableExplicitGC {
 		t.Collect("System.gc()")
+		yield(t) // to the reference handler: programs poll their queues straight away
 	}
 }
 

@@ -146,3 +146,11 @@ func dumpThreads(t *vm.Thread, threads heap.Ref) (heap.Ref, error) {
 		return NewStackTrace(t, stacks[i])
 	})
 }
+
+// awaitThreadsToUnblock waits for a continuation whose monitor has come free. There are
+// none: virtual threads are goroutines.
+//
+//java:static java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;
+func awaitThreadsToUnblock(t *vm.Thread) (heap.Ref, error) {
+	return 0, t.Await(vm.Forever, func() bool { return false })
+}

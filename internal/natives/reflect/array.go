@@ -131,7 +131,7 @@ func multiNewArray(t *vm.Thread, element, dimensions heap.Ref) (heap.Ref, error)
 		return 0, t.Throw(vm.NullPointerException, "")
 	}
 	if n := t.Length(dimensions); n == 0 || n > maxDimensions {
-		return 0, t.Throw(vm.IllegalArgumentException, "Wrong number of dimensions")
+		return 0, t.Throw(vm.IllegalArgumentException, "")
 	}
 	lengths := append([]int32(nil), vm.Elements[int32](t, dimensions)...)
 	c, err := arrayClass(t, element, len(lengths))

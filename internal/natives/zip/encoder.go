@@ -36,6 +36,7 @@ type encoder struct {
 	level      int           // as flate numbers them
 	segment    *flate.Writer // nil between segments
 	dictionary []byte        // for the next segment
+	held       []byte        // input for it, while that is short
 	output     bytes.Buffer  // made but not yet taken
 	checksum   uint32
 	started    bool
@@ -45,6 +46,7 @@ type encoder struct {
 func (e *encoder) reset() {
 	e.dropSegment()
 	e.output.Reset()
+	e.held = e.held[:0]
 	e.dictionary, e.checksum, e.started, e.flushed = nil, 1, false, noFlush
 }
 
@@ -56,8 +58,8 @@ func (e *encoder) dropSegment() {
 }
 
 func (e *encoder) endSegment() {
-	if e.segment != nil && e.flushed == noFlush {
-		_ = e.segment.Flush()
+	if (e.segment != nil || len(e.held) > 0) && e.flushed == noFlush {
+		_ = e.openSegment().Flush()
 	}
 	e.dropSegment()
 }
@@ -82,17 +84,27 @@ func (e *encoder) setDictionary(dictionary []byte) bool {
 	return true
 }
 
-func (e *encoder) openSegment() *flate.Writer {
+func (e *encoder) start() {
 	if !e.started && !e.raw {
 		e.writeHeader()
 	}
 	e.started = true
+}
+
+// fitsShortStream reports whether more input leaves the segment one for appendShortStream.
+func (e *encoder) fitsShortStream(more int) bool {
+	return e.segment == nil && e.level >= flate.BestSpeed && len(e.held)+more <= shortStream
+}
+
+func (e *encoder) openSegment() *flate.Writer {
+	e.start()
 	if e.segment == nil {
 		if e.segment, _ = e.pool.forLevel(e.level).Get().(*flate.Writer); e.segment == nil {
 			e.segment, _ = flate.NewWriter(nil, e.level) // the level is valid
 		}
 		e.segment.ResetDict(&e.output, e.dictionary)
-		e.dictionary = nil
+		_, _ = e.segment.Write(e.held)
+		e.dictionary, e.held = nil, e.held[:0]
 	}
 	return e.segment
 }
@@ -118,7 +130,11 @@ func (e *encoder) writeHeader() {
 }
 
 func (e *encoder) write(data []byte) {
-	_, _ = e.openSegment().Write(data)
+	if e.start(); e.fitsShortStream(len(data)) {
+		e.held = append(e.held, data...)
+	} else {
+		_, _ = e.openSegment().Write(data)
+	}
 	if e.flushed = noFlush; !e.raw {
 		e.checksum = inflate.Adler32(e.checksum, data)
 	}
@@ -132,7 +148,12 @@ func (e *encoder) flush(mode int32) {
 	}
 	e.flushed = mode
 	if mode == finish {
-		_ = e.openSegment().Close()
+		if e.start(); e.fitsShortStream(0) {
+			e.output.Write(appendShortStream(e.output.AvailableBuffer(), e.dictionary, e.held))
+			e.held = e.held[:0]
+		} else {
+			_ = e.openSegment().Close()
+		}
 		if !e.raw {
 			e.output.Write(binary.BigEndian.AppendUint32(e.output.AvailableBuffer(), e.checksum))
 		}

@@ -2,6 +2,7 @@ package zip
 
 import (
 	"bytes"
+	"compress/flate"
 	"compress/zlib"
 	"hash/crc32"
 	"io"
@@ -44,6 +45,22 @@ func TestFlushesLevelsAndDictionariesKeepAStreamValid(t *testing.T) {
 		}
 		if got, err := io.ReadAll(reader); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("round %d: got %d of %d bytes, %v", round, len(got), len(want), err)
+		}
+	}
+}
+
+func TestShortStreamsInflateAndNeverGrowMuch(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 2000 {
+		text, letters := make([]byte, random.IntN(shortStream+1)), 1+random.IntN(1<<random.IntN(9))
+		for i := range text {
+			text[i] = byte(255 - random.IntN(letters))
+		}
+		dictionary := append(bytes.Clone(text[:random.IntN(len(text)+1)]), make([]byte, random.IntN(1<<random.IntN(16)))...)
+		stream := appendShortStream(nil, dictionary, text)
+		got, err := io.ReadAll(flate.NewReaderDict(bytes.NewReader(stream), dictionary))
+		if err != nil || !bytes.Equal(got, text) || len(stream) > len(text)+5 {
+			t.Fatalf("%x became %x, and then %x, %v", text, stream, got, err)
 		}
 	}
 }
