@@ -75,6 +75,9 @@ func (c *Config) report(err error) error {
 	case isBoot:
 		_, _ = fmt.Fprintf(c.stdout(), failedStart, boot.Cause)
 	case isOption && option.Conflict:
+		if option.Cause != nil {
+			_, _ = fmt.Fprintln(c.stderr(), option.Cause)
+		}
 		_, _ = fmt.Fprintf(c.stdout(), failedStart, err)
 	case isOption:
 		_, _ = fmt.Fprintf(c.stderr(), "%v\nError: Could not create the Java Virtual Machine.\nError: A fatal exception has occurred. Program will exit.\n", err)

@@ -73,6 +73,7 @@ type ClassState struct {
 	claimed  uint32
 	NestHost abi.Offset
 	Verified bool // or needs no verification
+	versions
 
 	firstSubclass, nextSibling abi.Offset
 	// implementor is, for an interface, the one topmost class that implements it, or

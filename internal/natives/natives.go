@@ -7,6 +7,7 @@ import (
 	"github.com/cortadovm/cortado/internal/natives/channels"
 	"github.com/cortadovm/cortado/internal/natives/digest"
 	"github.com/cortadovm/cortado/internal/natives/fs"
+	"github.com/cortadovm/cortado/internal/natives/instrument"
 	"github.com/cortadovm/cortado/internal/natives/invoke"
 	"github.com/cortadovm/cortado/internal/natives/io"
 	"github.com/cortadovm/cortado/internal/natives/lang"
@@ -39,6 +40,7 @@ var areas = [...]struct {
 	{system.Lookup, system.Declarations},
 	{net.Lookup, net.Declarations},
 	{process.Lookup, process.Declarations},
+	{instrument.Lookup, instrument.Declarations},
 }
 
 // Lookup returns the native with a JVM name, such as java/lang/Object.hashCode()I, or nil.

@@ -27,7 +27,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
 	frames, c := room[:0], t.ClassOf(throwable)
 	making, hidden := []string{"fillInStackTrace", "<init>"}, false
 	for f := range t.Frames {
-		for len(making) > 0 && (f.Method.Name() != making[0] || !c.IsSubtypeOf(f.Method.Class())) {
+		for len(making) > 0 && (f.Method.Name() != making[0] || !c.IsSubtypeOf(f.Method.Class().Original())) {
 			making = making[1:]
 		}
 		switch {

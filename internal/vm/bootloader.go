@@ -83,7 +83,7 @@ func (vm *VM) readBootClass(name string) (ClassSource, error) {
 	sources.once.Do(func() { sources.open(&vm.options) })
 	module := vm.modules.bootModuleOf(methodarea.PackageOf(name))
 	if module == "" {
-		return readFromSources(sources.appended, name)
+		return readFromSources(sources.appendedSources(), name)
 	}
 	if source, err := readFromSources(sources.patches[module], name); source.Data != nil || err != nil {
 		return source, err

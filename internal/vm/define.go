@@ -46,10 +46,15 @@ func (t *Thread) Define(source ClassSource) (*Class, error) {
 	defer t.Release(t.Mark())
 	domain, classData := t.Hold(source.ProtectionDomain), t.Hold(source.ClassData)
 	source.began = t.vm.observedStart()
+	transformed, err := t.transformSource(&source, domain)
+	if err != nil {
+		return nil, err
+	}
 	c, u, err := t.structureOf(&source)
 	if err != nil {
 		return nil, err
 	}
+	t.vm.keepBase(c, transformed)
 	c.State().Module = t.vm.modules.moduleOf(source.Loader, c.Package()).id
 	if source.Hidden {
 		if err := t.adoptNest(c, &source); err != nil {

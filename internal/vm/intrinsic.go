@@ -9,7 +9,7 @@ import (
 // installIntrinsic makes a generated routine the entry of the method being called.
 func (t *Thread) installIntrinsic(m *Method) error {
 	peer, err := t.loadPeer(m)
-	if err != nil {
+	if err != nil || m.Current() != m { // it may have been redefined meanwhile
 		return err
 	}
 	r := &t.vm.runtime

@@ -201,7 +201,10 @@ func (vm *VM) Run(main func(t *Thread) error) error {
 		t.retire()
 		return err
 	}
-	if err = main(t); errors.Is(err, ErrThrown) {
+	if err = t.startAgents(); err == nil {
+		err = main(t)
+	}
+	if errors.Is(err, ErrThrown) {
 		t.Detach(err)
 	} else {
 		t.Detach(nil)

@@ -164,7 +164,7 @@ func (t *Thread) checkFinalStore(m *Method, f *Field, index classfile.Index) err
 	}
 	var reason string
 	switch {
-	case f.Class() != from:
+	case f.Class() != from.Original():
 		reason = fmt.Sprintf("class (%s) than the field's declaring class", from.ExternalName())
 	case from.Major >= strictFinalVersion && m.Name() != initialiser:
 		reason = fmt.Sprintf("method (%s) than the initializer method %s ", m.Name(), initialiser)

@@ -22,6 +22,7 @@ type Module struct {
 	open         bool
 	readsUnnamed bool
 	reads        []*Module
+	readsAgents  atomic.Bool
 }
 
 // modulePackage is a package of a named module.

@@ -27,8 +27,11 @@ func (vm *VM) BindNative(m *Method, native Native) {
 
 func (t *Thread) bindNative(m *Method) error {
 	var native Native
-	if m.Class().Trusted || m.Class().State().Loader == t.vm.loaders.application.Load() {
+	if m.Class().Original().Trusted || m.Class().State().Loader == t.vm.loaders.application.Load() {
 		native = t.vm.options.Natives(m.String())
+		if native == nil && t.vm.WrapperOf(m) != nil {
+			native = t.vm.options.Natives(t.vm.WrapperOf(m).String())
+		}
 	}
 	if native == nil {
 		return t.throwMissingNative(m)

@@ -73,7 +73,7 @@ func (t *Thread) baselinePolled(f machineFrame) error {
 		return nil // the fuel ran out, and there was no carry
 	}
 	// Behind a routine, bytecode runs only for the calls that the routine declines.
-	if cells.Carries++; !t.vm.options.Optimiser.IsWarm(cells) || t.vm.hasRoutine(m) {
+	if cells.Carries++; !t.vm.options.Optimiser.IsWarm(cells) || t.vm.hasRoutine(m) || m.Current() != m {
 		return nil
 	}
 	osr, wait := t.vm.tier().Warmed(m, loop)

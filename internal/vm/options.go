@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"github.com/cortadovm/cortado/internal/agentjar"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
 )
@@ -22,6 +23,9 @@ type Options struct {
 	Arguments []string
 	// BootClassPath is searched by the bootstrap loader after the module image.
 	BootClassPath []string
+	// Agents start, in order, at the end of the boot.
+	Agents        []agentjar.Agent
+	DynamicAgents DynamicAgents
 
 	Heap      heap.Config
 	StackSize uint64 // as -Xss

@@ -65,6 +65,8 @@ func (t *Thread) prepareCallee() error {
 	switch {
 	case m == nil || m.IsAbstract():
 		return t.throwFailedCall(m)
+	case m.Current() != m:
+		return t.vm.forward(m)
 	case m.Traits.Has(methodarea.SignaturePolymorphic) && m.Name() == "invokeBasic":
 		// Compiled calls never come here, but a method handle for invokeBasic itself does.
 		form := t.heap.Load(heap.Ref(t.block.Args[0]), uint32(t.vm.library.HandleForm))
@@ -96,7 +98,11 @@ func (vm *VM) baselineOf(m *Method) (*code.Blob, error) {
 	if at := atomic.LoadUint32(cell); at != 0 {
 		return vm.code.At(abi.Offset(at)), nil
 	}
-	blob, err := vm.compileBaseline(m, baseline.Ordinary)
+	variant := baseline.Ordinary
+	if vm.agents.objectConstructorChanged {
+		variant = baseline.Resumable // which makes every call
+	}
+	blob, err := vm.compileBaseline(m, variant)
 	if err != nil {
 		return nil, err
 	}

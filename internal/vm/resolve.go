@@ -63,6 +63,7 @@ func (t *Thread) LinkField(from, named *Class, s methodarea.Signature) (*Field, 
 	if from == nil {
 		return f, nil
 	}
+	from = from.Original()
 	if err := t.checkFieldAccess(from, named, f); err != nil {
 		return nil, err
 	}
@@ -109,6 +110,7 @@ func (t *Thread) LinkMethod(from, named *Class, s methodarea.Signature) (*Method
 	if from == nil {
 		return m, nil
 	}
+	from = from.Original()
 	if err := t.checkMethodAccess(from, named, m); err != nil {
 		return nil, err
 	}

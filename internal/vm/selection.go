@@ -13,7 +13,7 @@ func (t *Thread) SelectSpecial(from, named *Class, resolved *Method) (*Method, e
 	if resolved.IsConstructor() {
 		return resolved, nil
 	}
-	selected := resolved
+	selected, from := resolved, from.Original()
 	if !named.IsInterface() && !resolved.Traits.Has(methodarea.SignaturePolymorphic) && from != named && from.IsSubtypeOf(named) {
 		named = from.Super()
 		selected = inheritedInstanceMethod(named, resolved.Signature())

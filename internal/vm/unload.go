@@ -22,6 +22,7 @@ type unit struct {
 	permanent bool
 	recorded  bool // the cache may name its memory
 	classes   []*Class
+	histories map[*Class]*history
 	blobs     []*code.Blob
 	kept      map[*unit]bool // other units that this one's roots keep alive
 	live      bool           // during a full collection
@@ -140,7 +141,7 @@ func (vm *VM) freeDeadUnits() {
 	var classes []*Class
 	var blobs []*code.Blob
 	for _, u := range dead {
-		classes, blobs = append(classes, u.classes...), append(blobs, u.blobs...)
+		classes, blobs = append(classes, u.structures()...), append(blobs, u.blobs...)
 		if u.loader.unit == u {
 			vm.forgetLoader(u.loader)
 		}
@@ -150,7 +151,7 @@ func (vm *VM) freeDeadUnits() {
 		for i := range c.Methods() {
 			vm.collections.referenceMaps.Delete(c.Methods()[i].Self)
 		}
-		if !c.IsArray() {
+		if !c.IsArray() && c == c.Original() {
 			vm.loaders.counts.Unloaded++
 			vm.Observe(Event{Kind: ClassUnloaded, Class: c})
 			if vm.options.VerboseClass {
@@ -185,10 +186,10 @@ func (vm *VM) freeDeadUnits() {
 func (vm *VM) forgetInProfiles() {
 	isDead := func(class abi.Offset) bool { return vm.area.Class(class).Stage() == methodarea.Dormant }
 	for u := range vm.loaders.units.all {
-		for _, c := range u.classes {
+		for _, c := range u.structures() {
 			pool := c.Pool()
 			for i := range c.Methods() {
-				if m := &c.Methods()[i]; m.HasCode() && m.State().Profile != 0 {
+				if m := &c.Methods()[i]; m.HasCode() && m.State().Profile != 0 && m.State().Method == m.Self {
 					profile.ForgetClasses(vm.space, m.State().Profile, &pool, m.Code().Bytecode, isDead)
 				}
 			}

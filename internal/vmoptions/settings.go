@@ -27,6 +27,8 @@ type Error struct {
 	// Conflict means that each option is well formed, but no VM can start with them.
 	// HotSpot reports that as a failed initialisation, on standard output.
 	Conflict bool
+	// Cause, if there is one, goes to standard error first.
+	Cause error
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -71,6 +73,7 @@ func Parse(options []string) (*Settings, error) {
 	if err := p.sizeHeap(); err != nil {
 		return nil, err
 	}
+	p.addInstrumentModule()
 	if p.maxDirectMemory != "" {
 		p.setProperty(directMemoryProperty, p.maxDirectMemory)
 	}

@@ -39,12 +39,13 @@ func (p *parser) parse(option string) error {
 	case "-Xcortado":
 		return p.parseDiagnostic(value)
 	case "-Xbootclasspath/a":
-		p.VM.BootClassPath = append(p.VM.BootClassPath, filepath.SplitList(value)...)
-		p.setProperty("jdk.boot.class.path.append", strings.Join(p.VM.BootClassPath, ":"))
+		p.appendBootClassPath(filepath.SplitList(value))
 		return nil
+	case "-javaagent":
+		return p.parseAgent(value)
 	case "-Xbootclasspath", "-Xbootclasspath/p":
 		return invalid(name, " is no longer a supported option.")
-	case "-agentlib", "-agentpath", "-javaagent", "-Xloggc":
+	case "-agentlib", "-agentpath", "-Xloggc":
 		return unsupported(option)
 	}
 	if hasValue && strings.HasPrefix(name, "-Xrun") {

@@ -39,6 +39,7 @@ var layers = []string{
 	"internal/verify",
 	"internal/host",
 	"internal/inflate",
+	"internal/agentjar",
 	"internal/jdk",
 	"internal/jimage",
 	"internal/classfile",

@@ -12,7 +12,7 @@ import (
 
 func (c *Compiler) newInstance(index classfile.Index) {
 	if c.ownInstance(index) {
-		c.Move(asm.W32, c.Regs.Result, emit.OffsetImm(c.class.Self))
+		c.Move(asm.W32, c.Regs.Result, emit.OffsetImm(c.class.Original().Self))
 	} else {
 		c.Load(asm.W32, c.Regs.Result, c.linkCell(index, abi.ClassLinkNew))
 	}

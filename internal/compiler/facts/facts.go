@@ -19,7 +19,7 @@ import (
 // Kind says what a [Fact] states.
 type Kind uint8
 
-// The facts about classes. Subject is a class, or for SiteTarget a method.
+// The facts about classes. Subject is a class, or for Current and SiteTarget a method.
 const (
 	// Mentions always holds. It names an unloadable class whose Offset the code has.
 	Mentions Kind = iota
@@ -33,6 +33,8 @@ const (
 	Leaf
 	// Unique: on every loaded subtype that can have instances, the method Detail selects Answer.
 	Unique
+	// Current: no redefinition has replaced the method Subject.
+	Current
 	// SiteTarget: the abi.DynamicSite at Detail in the method's profile is linked to the method Answer.
 	SiteTarget
 )
@@ -74,7 +76,7 @@ type Fact struct {
 
 func (k Kind) String() string {
 	return [...]string{
-		"mentions", "loaded", "initialised", "resolves", "names", "leaf", "unique", "site target",
+		"mentions", "loaded", "initialised", "resolves", "names", "leaf", "unique", "current", "site target",
 		"static", "literal", "mirror", "appendix", "member", "target", "same", "distinct",
 	}[k]
 }

@@ -38,6 +38,9 @@ func NewRecorder(world *World, runtime Runtime) *Recorder {
 func (r *Recorder) Begin(m *Method) {
 	r.method, r.facts = m, r.facts[:0]
 	clear(r.numbers)
+	if r.world.Redefinable.Load() {
+		r.record(Fact{Kind: Current, Subject: m.Self})
+	}
 }
 
 // Facts returns what has been recorded since Begin.
@@ -155,7 +158,7 @@ func (r *Recorder) ResolveField(from *Class, index classfile.Index) *Field {
 		return field
 	}
 	if signature, own := ownSignature(from, index); own {
-		return from.DeclaredField(signature)
+		return from.Original().DeclaredField(signature)
 	}
 	return nil
 }
@@ -169,7 +172,7 @@ func (r *Recorder) ResolveMethod(from *Class, index classfile.Index) (*Method, *
 	}
 	signature, own := ownSignature(from, index)
 	if own && (from.Pool().Tag(index) == classfile.TagInterfaceMethodref) == from.IsInterface() {
-		return from.DeclaredMethod(signature), from
+		return from.Original().DeclaredMethod(signature), from.Original()
 	}
 	return nil, nil
 }
@@ -183,7 +186,7 @@ func (r *Recorder) ResolveSpecial(from *Class, index classfile.Index) *Method {
 	if cells := load(&from.MethodLink(index).Special); cells != 0 {
 		return r.world.Area.MethodOfCells(cells)
 	}
-	if named == from && resolved.Class() == from && !resolved.IsStatic() && !resolved.IsAbstract() {
+	if named == from.Original() && resolved.Class() == named && !resolved.IsStatic() && !resolved.IsAbstract() {
 		return resolved
 	}
 	return nil

@@ -38,6 +38,8 @@ type World struct {
 	Area    *methodarea.Area
 	Library *abi.Library
 	Loaders Loaders
+	// Redefinable says that an agent may replace methods, so code must record those that it is made of.
+	Redefinable atomic.Bool
 }
 
 // Check tests the i'th of a compilation's facts, all those before which hold. It has no effects.
@@ -60,6 +62,9 @@ func (w *World) Check(all []Fact, i int) Verdict {
 	case Unique:
 		only, several := selection(w.Area.Class(f.Subject), w.Area.Method(abi.Offset(f.Detail)))
 		return holdsIf(!several && (only == nil || only.Self == f.Answer))
+	case Current:
+		m := w.Area.Method(f.Subject)
+		return holdsIf(m.Current() == m)
 	case SiteTarget:
 		return agrees(w.siteTarget(w.Area.Method(f.Subject), f.Detail), f.Answer)
 	case Same, Distinct:
@@ -139,7 +144,7 @@ func (w *World) Involves(f *Fact, dead func(*Class) bool) bool {
 		return class(f.Answer)
 	case Static:
 		return dead(w.Area.Field(f.Subject).Class()) || class(f.Answer)
-	case Appendix:
+	case Appendix, Current:
 		return method(f.Subject) || class(f.Answer)
 	case SiteTarget:
 		return method(f.Subject) || method(f.Answer)
@@ -165,7 +170,7 @@ func (w *World) resolution(from *Class, index classfile.Index) abi.Offset {
 		return 0
 	}
 	if index == from.This {
-		return from.Self
+		return from.Original().Self
 	}
 	if resolved := load(&from.ClassLink(index).Resolved); resolved != 0 {
 		return resolved

@@ -39,7 +39,7 @@ type stackWalk struct {
 }
 
 func isStackWalker(c *vm.Class) bool {
-	return c.Trusted && (c.Name() == "java/lang/StackWalker" || strings.HasPrefix(c.Name(), "java/lang/StackStreamFactory$"))
+	return c.Original().Trusted && (c.Name() == "java/lang/StackWalker" || strings.HasPrefix(c.Name(), "java/lang/StackStreamFactory$"))
 }
 
 // read makes sure of count frames, if there are so many.

@@ -10,14 +10,14 @@ import (
 
 //java:native java/lang/Class.getGenericSignature0()Ljava/lang/String;
 func getGenericSignature(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	if c := declared(t, this); c != nil {
+	if c := described(t, this); c != nil {
 		return genericSignature(t, c, c.Attributes)
 	}
 	return 0, nil
 }
 
 func classAttribute(t *vm.Thread, mirror heap.Ref, name string) (heap.Ref, error) {
-	if c := declared(t, mirror); c != nil {
+	if c := described(t, mirror); c != nil {
 		return attributeBytes(t, c, c.Attributes, name)
 	}
 	return 0, nil
@@ -35,7 +35,7 @@ func getRawTypeAnnotations(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 //java:native java/lang/Class.getClassFileVersion0()I
 func getClassFileVersion(t *vm.Thread, this heap.Ref) int32 {
-	if c := t.MirroredClass(this); hasFile(c) {
+	if c := t.MirroredClass(this).Latest(); hasFile(c) {
 		return int32(c.Minor)<<16 | int32(c.Major)
 	}
 	return classfile.NewestMajor
@@ -60,7 +60,7 @@ func classIsRecord(t *vm.Thread, this heap.Ref) bool { return isRecord(t.Mirrore
 
 //java:native java/lang/Class.getEnclosingMethod0()[Ljava/lang/Object;
 func getEnclosingMethod(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	c := declared(t, this)
+	c := described(t, this)
 	if c == nil {
 		return 0, nil
 	}
@@ -85,14 +85,14 @@ func getEnclosingMethod(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 // checkNesting throws unless outer's InnerClasses attribute lists inner too, as a member if it claims to be one.
 func checkNesting(t *vm.Thread, outer, inner *vm.Class, member bool) error {
-	if hasFile(outer) {
+	if outer = outer.Latest(); hasFile(outer) {
 		pool := outer.Pool()
 		for entry := range pool.InnerClasses(outer.Attributes) {
 			if entry.Inner == 0 || pool.ClassName(entry.Inner) != inner.Name() || (entry.Outer != 0) != member ||
 				member && pool.ClassName(entry.Outer) != outer.Name() {
 				continue
 			}
-			if listed, err := t.ResolveClass(outer, entry.Inner); err != nil || listed == inner {
+			if listed, err := t.ResolveClass(outer, entry.Inner); err != nil || listed == inner.Original() {
 				return err
 			}
 		}
@@ -102,7 +102,7 @@ func checkNesting(t *vm.Thread, outer, inner *vm.Class, member bool) error {
 
 //java:native java/lang/Class.getDeclaringClass0()Ljava/lang/Class;
 func getDeclaringClass(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	c := declared(t, this)
+	c := described(t, this)
 	if c == nil {
 		return 0, nil
 	}
@@ -128,7 +128,7 @@ func getDeclaringClass(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 //java:native java/lang/Class.getSimpleBinaryName0()Ljava/lang/String;
 func getSimpleBinaryName(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	if c := declared(t, this); c != nil {
+	if c := described(t, this); c != nil {
 		if entry, ok := vm.OwnInnerClassEntry(c); ok && entry.Name != 0 {
 			return t.InternName(c.Pool().UTF8(entry.Name))
 		}
@@ -139,7 +139,7 @@ func getSimpleBinaryName(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 //java:native java/lang/Class.getDeclaredClasses0()[Ljava/lang/Class;
 func getDeclaredClasses(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 	var members []*vm.Class
-	if c := declared(t, this); c != nil {
+	if c := described(t, this); c != nil {
 		pool := c.Pool()
 		for entry := range pool.InnerClasses(c.Attributes) {
 			if entry.Inner == 0 || entry.Outer == 0 || pool.ClassName(entry.Outer) != c.Name() {

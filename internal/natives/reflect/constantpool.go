@@ -41,7 +41,7 @@ func checkConstant(t *vm.Thread, pool classfile.Pool, index int32, tags ...class
 
 // readConstant checks an entry of a class's pool, and returns what read makes of it.
 func readConstant[T any](t *vm.Thread, class heap.Ref, index int32, read func(*vm.Class, classfile.Index) (T, error), tags ...classfile.Tag) (value T, err error) {
-	c := declared(t, class)
+	c, index := t.VM().ReflectedConstant(declared(t, class), index)
 	if err := checkConstant(t, c.Pool(), index, tags...); err != nil {
 		return value, err
 	}

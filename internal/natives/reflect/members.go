@@ -142,7 +142,7 @@ func describeAll[M any](t *vm.Thread, c *vm.Class, className string, members []M
 
 //java:native java/lang/Class.getDeclaredFields0(Z)[Ljava/lang/reflect/Field;
 func getDeclaredFields(t *vm.Thread, this heap.Ref, publicOnly bool) (heap.Ref, error) {
-	c := declared(t, this)
+	c := described(t, this)
 	var chosen []*vm.Field
 	if c != nil {
 		for i := range c.Fields() {
@@ -168,19 +168,19 @@ func declaredExecutables(c *vm.Class, constructors, publicOnly bool) (chosen []*
 
 //java:native java/lang/Class.getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;
 func getDeclaredMethods(t *vm.Thread, this heap.Ref, publicOnly bool) (heap.Ref, error) {
-	c := declared(t, this)
+	c := described(t, this)
 	return describeAll(t, c, methodClass, declaredExecutables(c, false, publicOnly), newExecutable)
 }
 
 //java:native java/lang/Class.getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;
 func getDeclaredConstructors(t *vm.Thread, this heap.Ref, publicOnly bool) (heap.Ref, error) {
-	c := declared(t, this)
+	c := described(t, this)
 	return describeAll(t, c, constructorClass, declaredExecutables(c, true, publicOnly), newExecutable)
 }
 
 //java:native java/lang/Class.getRecordComponents0()[Ljava/lang/reflect/RecordComponent;
 func getRecordComponents(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	c := declared(t, this)
+	c := described(t, this)
 	if c == nil {
 		return 0, nil
 	}
@@ -205,7 +205,7 @@ func getRecordComponents(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 //java:native java/lang/reflect/Executable.getParameters0()[Ljava/lang/reflect/Parameter;
 func getParameters(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	executable, m := t.Hold(this), MethodOf(t, this)
+	executable, m := t.Hold(this), MethodOf(t, this).Latest()
 	pool := m.Class().Pool()
 	parameters, ok := pool.MethodParameters(m.Attributes)
 	if !ok {
@@ -231,13 +231,14 @@ func getParameters(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 //java:native java/lang/reflect/Executable.getTypeAnnotationBytes0()[B
 func executableTypeAnnotations(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	m := MethodOf(t, t.Hold(this).Ref())
+	m := MethodOf(t, t.Hold(this).Ref()).Latest()
 	return attributeBytes(t, m.Class(), m.Attributes, classfile.AttrRuntimeVisibleTypeAnnotations)
 }
 
 //java:native java/lang/reflect/Field.getTypeAnnotationBytes0()[B
 func fieldTypeAnnotations(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 	f := FieldOf(t, t.Hold(this).Ref())
+	f = &f.Class().Latest().Fields()[f.Index]
 	return attributeBytes(t, f.Class(), f.Attributes, classfile.AttrRuntimeVisibleTypeAnnotations)
 }
 

@@ -39,16 +39,29 @@ func declared(t *vm.Thread, mirror heap.Ref) *vm.Class {
 	return nil
 }
 
+// described is declared for the class file that is in force, which an agent may have replaced.
+func described(t *vm.Thread, mirror heap.Ref) *vm.Class {
+	if c := declared(t, mirror); c != nil {
+		return c.Latest()
+	}
+	return nil
+}
+
 func mirrors(t *vm.Thread, classes []*vm.Class) (heap.Ref, error) {
 	return t.NewArrayWith(t.VM().ClassClass(), len(classes), func(i int) (heap.Ref, error) { return t.Mirror(classes[i]), nil })
 }
 
-// attributeBytes returns the body of an attribute as a byte[], or null if there is none.
+// attributeBytes returns the body of an attribute of annotations as a byte[], or null if there is none.
 func attributeBytes(t *vm.Thread, c *vm.Class, list classfile.Attributes, name string) (heap.Ref, error) {
-	if body, ok := c.Pool().Attribute(list, name); ok {
-		return t.NewBytes(body)
+	body, ok := c.Pool().Attribute(list, name)
+	if !ok {
+		return 0, nil
 	}
-	return 0, nil
+	body, err := t.ReflectedAnnotations(c, name, body)
+	if err != nil {
+		return 0, err
+	}
+	return t.NewBytes(body)
 }
 
 // genericSignature returns the Signature attribute as a String, or null if there is none.

@@ -13,7 +13,7 @@ func isCallPlumbing(m *vm.Method) bool {
 	if m.Traits.Has(methodarea.LambdaForm) {
 		return true
 	}
-	c := m.Class()
+	c := m.Class().Original()
 	if !c.Trusted {
 		return false
 	}

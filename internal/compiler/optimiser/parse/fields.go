@@ -32,7 +32,7 @@ func (p *Parser) write(v *ir.Value) *ir.Value {
 // running if its class has been initialised, or is being initialised by this thread.
 func (p *Parser) isUsable(class *facts.Class) bool {
 	for s := p.scope; s != nil; s = s.outer {
-		if s.class == class && s.method.IsStatic() {
+		if s.class.Original() == class && s.method.IsStatic() {
 			return true
 		}
 	}
@@ -42,7 +42,7 @@ func (p *Parser) isUsable(class *facts.Class) bool {
 // mayAssign applies the rule of JVMS 6.5, putfield, on final fields.
 func (p *Parser) mayAssign(field *facts.Field) bool {
 	const firstWithStrictFinals = 53
-	if !field.IsFinal() || field.Class() != p.class {
+	if !field.IsFinal() || field.Class() != p.class.Original() {
 		return !field.IsFinal()
 	}
 	name := p.method.Name()

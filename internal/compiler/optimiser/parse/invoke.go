@@ -61,7 +61,7 @@ func (p *Parser) returned(c *call, result *ir.Value) {
 func (p *Parser) invokeSpecial(c *call, index classfile.Index) {
 	class, name, descriptor := p.pool.MemberRef(index)
 	var target *facts.Method
-	if name != "<init>" || descriptor != "()V" || p.pool.ClassName(class) != "java/lang/Object" {
+	if name != "<init>" || descriptor != "()V" || p.pool.ClassName(class) != "java/lang/Object" || !p.facts.IsObjectConstructorEmpty(p.class) {
 		if target = p.facts.ResolveSpecial(p.class, index); target == nil {
 			p.deoptimise(abi.TrapUnlinked)
 			return
@@ -238,7 +238,7 @@ func (p *Parser) callKnown(c *call, target *facts.Method) {
 	if holder := target.Class(); !target.IsStatic() && !holder.IsInterface() && holder.Super() != nil {
 		p.AssumeInstance(c.args[0], holder.Self)
 	}
-	if !p.intrinsic(c, target) && !p.inline(c, target) {
+	if target = p.facts.Current(target); !p.intrinsic(c, target) && !p.inline(c, target) {
 		p.emitDirectCall(c, target)
 	}
 }

@@ -149,7 +149,7 @@ func (p *Parser) enterByCall() {
 	if !p.method.IsStatic() {
 		this := add(ir.Ref)
 		if this.Flags = ir.NonNull; !p.class.IsInterface() {
-			this.Class = p.class.Self
+			this.Class = p.class.Original().Self
 		}
 	}
 	for descriptor := range classfile.Params(p.method.Descriptor()) {
@@ -172,7 +172,7 @@ func (p *Parser) receive(args []*ir.Value) {
 		return
 	}
 	if p.method.IsStatic() {
-		p.lock(p.mirrorOf(p.Class(p.class.Self)), 0, abi.ResumeAtEntry)
+		p.lock(p.mirrorOf(p.Class(p.class.Original().Self)), 0, abi.ResumeAtEntry)
 	} else {
 		p.lock(args[0], 0, abi.ResumeAtEntry)
 	}

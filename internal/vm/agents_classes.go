@@ -1,0 +1,76 @@
+package vm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/methodarea"
+)
+
+// AppendBootClassPath makes the bootstrap loader search more jars and folders, and reports whether it can read them all.
+func (vm *VM) AppendBootClassPath(paths ...string) bool {
+	s := &vm.bootSources
+	s.once.Do(func() { s.open(&vm.options) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	added := s.openAll(paths)
+	s.appended = append(s.appended, added...)
+	return len(added) == len(paths)
+}
+
+// appendedSources returns the boot class path as it is now.
+func (s *bootSources) appendedSources() []bootSource {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.appended
+}
+
+// AppendSystemClassPath makes the system class loader search another jar.
+func (t *Thread) AppendSystemClassPath(jar string) error {
+	defer t.Release(t.Mark())
+	result, err := t.CallStatic("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;")
+	if err != nil {
+		return err
+	}
+	loader := t.Hold(result.Ref())
+	m := t.ClassOf(loader.Ref()).LookupMethod(methodarea.Sign("appendToClassPathForInstrumentation", "(Ljava/lang/String;)V"))
+	if m == nil || m.IsStatic() {
+		return t.Throw(UnsupportedOperationException, "Not supported")
+	}
+	path, err := t.NewString(jar)
+	if err == nil {
+		_, err = t.Call(m, Object(loader.Ref()), Object(path))
+	}
+	return err
+}
+
+// LoadedClasses returns a Class[] of every class, interface and array class that is loaded.
+func (t *Thread) LoadedClasses() (heap.Ref, error) {
+	return t.classArray(func() []*Class { return slices.Collect(t.vm.Classes) })
+}
+
+// InitiatedClasses returns a Class[] of what a loader can find by name, which the caller keeps alive.
+func (t *Thread) InitiatedClasses(l *Loader) (heap.Ref, error) {
+	return t.classArray(func() (classes []*Class) {
+		for _, c := range slices.AppendSeq(slices.Clone(t.vm.known.primitives[:]), maps.Values(l.classes)) {
+			for ; c != nil; c = c.ArrayType() {
+				if !c.IsPrimitive() {
+					classes = append(classes, c)
+				}
+			}
+		}
+		return classes
+	})
+}
+
+func (t *Thread) classArray(list func() []*Class) (heap.Ref, error) {
+	defer t.Release(t.Mark())
+	var mirrors []Handle
+	t.StopTheWorld(func() {
+		for _, c := range list() {
+			mirrors = append(mirrors, t.Hold(t.Mirror(c)))
+		}
+	})
+	return t.NewArrayWith(t.vm.known.class, len(mirrors), func(i int) (heap.Ref, error) { return mirrors[i].Ref(), nil })
+}
