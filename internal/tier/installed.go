@@ -19,12 +19,10 @@ type dependency struct {
 // FactsOf returns the facts of an optimised blob.
 func FactsOf(blob *code.Blob) []facts.Fact { return code.Table[facts.Fact](blob, code.FactTable) }
 
-// Adopt puts an optimised blob into use if all its facts hold, and otherwise returns the first
-// that does not. The blob may be new or saved, and must be registered with the code region. The
-// caller must be able to test facts. The method need not have baseline code.
-func (m *Manager) Adopt(blob *code.Blob) (verdict facts.Verdict, failed int) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+// adopt puts an optimised blob into use if all its facts hold, and otherwise returns the first
+// that does not. The blob must be registered with the code region. The caller must be able to
+// test facts. The method need not have baseline code.
+func (m *Manager) adopt(blob *code.Blob) (verdict facts.Verdict, failed int) {
 	all := FactsOf(blob)
 	if verdict, failed = m.config.World.Bind(all, m.config.Host.SetRoot); verdict != facts.Holds {
 		return verdict, failed
@@ -50,18 +48,6 @@ func (m *Manager) Adopt(blob *code.Blob) (verdict facts.Verdict, failed int) {
 	c.method.code, c.method.State().Optimised = c, blob.Self
 	atomic.StoreUintptr(&c.method.State().Entry, blob.Entry())
 	return facts.Holds, 0
-}
-
-// InUse returns the blobs that calls and loops now enter.
-func (m *Manager) InUse() (blobs []*code.Blob) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for blob, c := range m.compiled {
-		if !c.retired {
-			blobs = append(blobs, blob)
-		}
-	}
-	return blobs
 }
 
 // retire sends the method back to baseline code, to be compiled again when it has run some more.
@@ -142,6 +128,13 @@ func (m *Manager) Unloading(dead func(*facts.Class) bool) {
 		if dead(record.Class()) {
 			delete(m.methods, at)
 		}
+		// Only saved structures are sure to be there when an offer is next looked at.
+		record.offers = slices.DeleteFunc(record.offers, func(o offer) bool {
+			if !o.saved {
+				m.config.Code.Free(o.blob)
+			}
+			return !o.saved
+		})
 	}
 }
 

@@ -45,9 +45,7 @@ func (m *Manager) Warmed(structure *facts.Method, loop int) (osr *code.Blob, wai
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	record, cells := m.methodOf(structure), structure.State()
-	if i := slices.IndexFunc(record.loops, func(c *compiled) bool { return c.entry == loop }); i >= 0 {
-		osr = record.loops[i].blob
-	}
+	osr = record.loopAt(loop)
 	if uint64(cells.Carries) < m.threshold(record) {
 		return osr, nil
 	}
@@ -89,30 +87,32 @@ func (m *Manager) Exited(blob *code.Blob, at *facts.Method, bci int, reason abi.
 	m.log("exit %s: %s in %s at %d", c.method, reason, at, bci)
 	if failed := (trap{method: at.Self, bci: uint16(bci), reason: reason}); !slices.Contains(c.blamed, failed) {
 		c.blamed = append(c.blamed, failed)
-		m.methodOf(at).count(failed)
+		m.config.Memory.Trapped(at, bci, reason, m.methodOf(at).count(failed))
 	}
-	if c.exits++; c.exits > exitsTolerated || reason == abi.TrapLoop || c.entry != optimiser.NoOSR && c.exits > 1 {
+	if c.exits++; c.exits > exitsTolerated || c.method.hasSuccessor(c) || reason == abi.TrapLoop || c.entry != optimiser.NoOSR && c.exits > 1 {
 		m.retire(c)
 	}
 }
 
-func (record *method) count(failed trap) {
+func (record *method) count(failed trap) int {
 	i := slices.IndexFunc(record.traps, func(t trap) bool { return t.bci == failed.bci && t.reason == failed.reason })
 	if i < 0 {
 		i, record.traps = len(record.traps), append(record.traps, failed)
 	}
 	record.traps[i].count = min(record.traps[i].count, backOffAfter) + 1
+	return int(record.traps[i].count)
 }
 
 func (m *Manager) traps(structure *facts.Method, bci int, reason abi.Trap) int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	earlier := m.config.Memory.Traps(structure, bci, reason)
 	if record := m.methods[structure.Self]; record != nil {
 		for _, t := range record.traps {
 			if int(t.bci) == bci && t.reason == reason {
-				return int(t.count)
+				return max(int(t.count), earlier)
 			}
 		}
 	}
-	return 0
+	return earlier
 }

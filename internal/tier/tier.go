@@ -54,6 +54,7 @@ type Host interface {
 type Config struct {
 	Options
 	Host         Host
+	Memory       Memory
 	World        *facts.World
 	Code         *code.Region
 	Stubs        *stubs.Table
@@ -84,6 +85,8 @@ type method struct {
 	*facts.Method
 	code     *compiled
 	loops    []*compiled // OSR code
+	offers   []offer
+	recalled bool // its saved code is among the offers
 	traps    []trap
 	queued   [2]bool // by isLoop
 	refused  [2]bool

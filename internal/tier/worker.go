@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/parse"
@@ -52,7 +53,7 @@ func (m *Manager) drain() {
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	if w.compiler == nil {
-		w.compiler = optimiser.New(m.config.NewAssembler(), m.config.Stubs, facts.NewRecorder(m.config.World, (*runtime)(m)))
+		w.compiler = optimiser.New(m.config.NewAssembler(), m.config.Stubs, facts.NewRecorder(m.config.World, (*runtime)(m), m.config.Memory))
 	}
 	for {
 		m.hold(func() {}) // waits out any unloading
@@ -118,16 +119,32 @@ func (m *Manager) compile(request optimiser.Request) error {
 	verdict := facts.False
 	m.hold(func() {
 		if !m.worker.unloaded {
-			verdict, _ = m.Adopt(blob)
+			verdict = m.offerNew(blob)
 		}
 	})
-	if verdict != facts.Holds {
+	if verdict == facts.False {
 		m.config.Code.Free(blob)
 		return errStale
 	}
 	m.log("compiled %s at %d: %d bytes into %d, with %d of tables, in %d µs", request.Method, request.OSR,
 		m.worker.compiler.Bytes(), blob.CodeSize, blob.Size-blob.CodeSize, time.Since(started).Microseconds())
 	return nil
+}
+
+// offerNew installs code that has just been compiled. If it has a string that is yet to be
+// interned, a Java thread must do that.
+func (m *Manager) offerNew(blob *code.Blob) facts.Verdict {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	verdict, _ := m.adopt(blob)
+	if verdict == facts.Pending {
+		record := m.methodOf(m.config.World.Area.Method(blob.Method))
+		record.offers = slices.Insert(record.offers, 0, newOffer(blob, false))
+	}
+	if verdict != facts.False {
+		m.config.Memory.Compiled(blob)
+	}
+	return verdict
 }
 
 func (m *Manager) finish(done job, err error) {

@@ -141,16 +141,16 @@ func lists(holder *Class, constants classfile.IndexList, c *Class) bool {
 
 // canAccessMember is JVMS 5.4.4 for a member of holder, which was named through named.
 func (t *Thread) canAccessMember(from, named, holder *Class, access classfile.Access) (bool, error) {
-	switch {
-	case access.Has(classfile.AccPublic) || from == holder:
-		return true, nil
-	case access.Has(classfile.AccPrivate):
+	if access.Has(classfile.AccPrivate) && from != holder {
 		return t.AreNestmates(from, holder)
-	case access.Has(classfile.AccProtected) && !from.IsInterface() && from.IsSubtypeOf(holder) &&
-		(access.Has(classfile.AccStatic) || named.IsSubtypeOf(from) || from.IsSubtypeOf(named)):
-		return true, nil
 	}
-	return from.SamePackage(holder), nil
+	return canAccessUnlessPrivate(from, named, holder, access), nil
+}
+
+func canAccessUnlessPrivate(from, named, holder *Class, access classfile.Access) bool {
+	return access.Has(classfile.AccPublic) || from.SamePackage(holder) ||
+		access.Has(classfile.AccProtected) && !from.IsInterface() && from.IsSubtypeOf(holder) &&
+			(access.Has(classfile.AccStatic) || named.IsSubtypeOf(from) || from.IsSubtypeOf(named))
 }
 
 func (t *Thread) checkFieldAccess(from, named *Class, f *Field) error {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -94,20 +95,31 @@ func (vm *VM) violatedBy(descriptor string, a, b *Class) string {
 	if a.State().Loader == b.State().Loader {
 		return ""
 	}
-	for at := 0; at < len(descriptor); {
-		if descriptor[at] == '(' || descriptor[at] == ')' {
-			at++
-			continue
-		}
-		part := descriptor[at:classfile.FieldEnd(descriptor, at)]
-		at += len(part)
-		// Only the built-in loaders can define a class under java/, and they never disagree.
-		element := part[classfile.Dimensions(part):]
-		if element[0] == 'L' && !strings.HasPrefix(element, "Ljava/") && !vm.impose(classfile.ClassNameOf(element), a, b) {
+	for part := range constrainedTypes(descriptor) {
+		if !vm.impose(classfile.ClassNameOf(part[classfile.Dimensions(part):]), a, b) {
 			return classfile.ClassNameOf(part)
 		}
 	}
 	return ""
+}
+
+// constrainedTypes yields the types in a descriptor that two loaders could disagree on.
+func constrainedTypes(descriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(descriptor); {
+			if descriptor[at] == '(' || descriptor[at] == ')' {
+				at++
+				continue
+			}
+			part := descriptor[at:classfile.FieldEnd(descriptor, at)]
+			at += len(part)
+			// Only the built-in loaders can define a class under java/, and they never disagree.
+			element := part[classfile.Dimensions(part):]
+			if element[0] == 'L' && !strings.HasPrefix(element, "Ljava/") && !yield(part) {
+				return
+			}
+		}
+	}
 }
 
 func (vm *VM) impose(name string, a, b *Class) bool {

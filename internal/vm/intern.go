@@ -96,12 +96,15 @@ func (t *Thread) Intern(s heap.Ref) heap.Ref {
 
 // InternName returns the interned string for text in modified UTF-8.
 func (t *Thread) InternName(text string) (heap.Ref, error) {
-	d := dataOfModifiedUTF8(text)
+	return t.internData(dataOfModifiedUTF8(text), t.allocateOld)
+}
+
+func (t *Thread) internData(d stringData, allocate func(*Class, uint64) (heap.Ref, error)) (heap.Ref, error) {
 	hash := d.hash()
 	if s := t.vm.intern(d, hash, 0); s != 0 {
 		return s, nil
 	}
-	s, err := t.newString(d, t.allocateOld)
+	s, err := t.newString(d, allocate)
 	if err != nil {
 		return 0, err
 	}

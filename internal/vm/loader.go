@@ -7,6 +7,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/methodarea"
 )
 
 // Loader is the VM's side of a class loader. It is good while its ClassLoader is reachable.
@@ -169,7 +170,20 @@ func (t *Thread) FindClass(l *Loader, name string) (*Class, error) {
 	if l.search != nil {
 		return l.search(t, name)
 	}
+	if t.vm.delegatesToBoot(l, name) {
+		if c, err := t.FindClass(t.vm.loaders.boot, name); err != nil {
+			return nil, err
+		} else if c != nil {
+			return t.recordInitiated(l, c)
+		}
+	}
 	return t.askLoader(l, name)
+}
+
+// delegatesToBoot reports whether a loader is sure to pass a name straight to the bootstrap
+// loader, as the built-in ones do with the packages of its modules.
+func (vm *VM) delegatesToBoot(l *Loader, name string) bool {
+	return l.unit.permanent && vm.modules.started.Load() && vm.modules.bootModuleOf(methodarea.PackageOf(name)) != ""
 }
 
 func (t *Thread) findArrayClass(l *Loader, name string) (*Class, error) {

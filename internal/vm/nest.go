@@ -32,10 +32,14 @@ func (t *Thread) claimedNestHost(c *Class) (*Class, error) {
 		return c, nil
 	}
 	host, err := t.ResolveClass(c, index)
-	if err != nil || host.IsArray() || !host.SamePackage(c) || !lists(host, host.Pool().NestMembers(host.Attributes), c) {
+	if err != nil || !hosts(host, c) {
 		return c, err
 	}
 	return host, nil
+}
+
+func hosts(host, c *Class) bool {
+	return !host.IsArray() && host.SamePackage(c) && lists(host, host.Pool().NestMembers(host.Attributes), c)
 }
 
 // AreNestmates reports whether two classes have one nest host.

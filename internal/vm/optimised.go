@@ -3,11 +3,9 @@ package vm
 import (
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/cortadovm/cortado/internal/abi"
-	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser"
@@ -24,6 +22,7 @@ type OptimiserOptions = tier.Options
 type tiers struct {
 	once    sync.Once
 	manager *tier.Manager
+	world   facts.World
 
 	mu        sync.Mutex
 	resumable map[abi.Offset]*code.Blob // by method
@@ -42,10 +41,11 @@ type threadTier struct {
 func (vm *VM) tier() *tier.Manager {
 	vm.tiers.once.Do(func() {
 		host := (*tierHost)(vm)
+		vm.tiers.world = facts.World{Space: vm.space, Area: vm.area, Library: &vm.library, Loaders: host}
 		vm.tiers.manager = tier.New(tier.Config{
 			Options: vm.options.Optimiser, Host: host, Output: host,
-			World: &facts.World{Space: vm.space, Area: vm.area, Library: &vm.library, Loaders: host},
-			Code:  vm.code, Stubs: vm.runtime.stubs, NewAssembler: vm.runtime.cpu.NewAssembler,
+			World: &vm.tiers.world, Memory: (*tierMemory)(vm),
+			Code: vm.code, Stubs: vm.runtime.stubs, NewAssembler: vm.runtime.cpu.NewAssembler,
 		})
 	})
 	return vm.tiers.manager
@@ -73,7 +73,16 @@ func (t *Thread) baselinePolled(f machineFrame) error {
 		return nil // the fuel ran out, and there was no carry
 	}
 	// Behind a routine, bytecode runs only for the calls that the routine declines.
-	if cells.Carries++; !t.vm.options.Optimiser.IsWarm(cells) || t.vm.hasRoutine(m) || m.Current() != m {
+	cells.Carries++
+	warm := t.vm.options.Optimiser.IsWarm(cells)
+	if !warm && !t.vm.hasSavedCode(m) || t.vm.hasRoutine(m) || m.Current() != m {
+		return nil
+	}
+	if osr := t.takeOffers(m, loop); osr != nil {
+		t.replaceFrame(f, osr)
+		return nil
+	}
+	if !warm {
 		return nil
 	}
 	osr, wait := t.vm.tier().Warmed(m, loop)
@@ -216,21 +225,3 @@ func (h *tierHost) Write(text []byte) (int, error) {
 	(*VM)(h).Printf(2, "%s", text)
 	return len(text), nil
 }
-
-func (h *tierHost) Mapped(from *Class, name string) *Class {
-	if !strings.HasPrefix(name, "[") {
-		return (*VM)(h).DefiningLoader(from).classes[name]
-	}
-	component := (*VM)(h).PrimitiveClass(classfile.KindOf(name[1:]))
-	if component == nil {
-		component = h.Mapped(from, classfile.ClassNameOf(name[1:]))
-	}
-	if component == nil {
-		return nil
-	}
-	return component.ArrayType()
-}
-
-func (h *tierHost) IsAccessible(from, to *Class) bool { return (*VM)(h).CanAccessClass(from, to) }
-
-func (h *tierHost) IsBoot(c *Class) bool { return c.State().Loader == h.loaders.boot.id }

@@ -12,6 +12,7 @@ import (
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/baseline"
 	"github.com/cortadovm/cortado/internal/compiler/intrinsics"
+	"github.com/cortadovm/cortado/internal/compiler/optimiser"
 	"github.com/cortadovm/cortado/internal/compiler/stubs"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
@@ -82,6 +83,11 @@ func (t *Thread) prepareCallee() error {
 			return err
 		}
 		return nil
+	}
+	if t.vm.hasSavedCode(m) {
+		if t.takeOffers(m, optimiser.NoOSR); atomic.LoadUintptr(&m.State().Entry) != t.vm.runtime.prepare {
+			return nil
+		}
 	}
 	blob, err := t.firstCode(m)
 	if err != nil {

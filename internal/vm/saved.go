@@ -31,6 +31,9 @@ const (
 	recordVerified                        // the class; those that verification loaded
 	recordBaseline                        // the method; a Baseline or Resumable blob
 	recordOptimised                       // the method; an Optimised blob
+	recordProfile                         // the method; its cells
+	recordTrap                            // the method; a savedTrap
+	recordVaries                          // a facts.Variable; the same
 	recordArchive                         // zero, or a hash of the module options; an archive of objects
 	recordModules                         // that hash; the VM's side of the archived modules
 
@@ -51,13 +54,16 @@ type savedState struct {
 	objects  savedObjects
 	archives archives
 
+	varying sync.Map // of each facts.Variable that this run has found to
+
 	recording atomic.Bool
 	used      atomic.Int64 // bytes of classes and code, adopted or recorded
 
-	mu      sync.Mutex
-	records []layer.Record
-	worth   int64 // about the nanoseconds that the records will save a run
-	kept    int64 // bytes of unloaded classes
+	mu       sync.Mutex
+	records  []layer.Record
+	profiles map[abi.Offset][]byte // the latest, by method
+	worth    int64                 // about the nanoseconds that the records will save a run
+	kept     int64                 // bytes of unloaded classes
 }
 
 // Limits on what a run records.
@@ -147,6 +153,9 @@ func (vm *VM) saveLayer(boot bool) {
 	// The optimiser may be installing code, but what it has not recorded is never used.
 	s.mu.Lock()
 	records, worth := slices.Clone(s.records), s.worth
+	for m, cells := range s.profiles {
+		records = append(records, layer.Record{Kind: recordProfile, Owner: uint32(m), Data: cells})
+	}
 	s.mu.Unlock()
 	contents := vm.layerContents()
 	size := int64(len(contents.Sections[layer.Meta]) + len(contents.Sections[layer.Code]))
@@ -185,12 +194,17 @@ func (vm *VM) layerContents() *layer.Contents {
 
 // withoutOldVersions thins out records, which come newest first.
 func withoutOldVersions(records []layer.Record) []layer.Record {
-	versions := map[uint32]int{}
+	type subject struct {
+		kind  layer.Kind
+		owner uint32
+	}
+	versions := map[subject]int{}
 	return slices.DeleteFunc(records, func(r layer.Record) bool {
-		if r.Kind != recordOptimised {
+		if r.Kind != recordOptimised && r.Kind != recordProfile {
 			return false
 		}
-		versions[r.Owner]++
-		return versions[r.Owner] > mostVersions
+		key := subject{r.Kind, r.Owner}
+		versions[key]++
+		return versions[key] > mostVersions || r.Kind == recordProfile && versions[key] > 1
 	})
 }

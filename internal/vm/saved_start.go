@@ -67,7 +67,7 @@ func (vm *VM) mayStartSaved() bool {
 	patchesBase := func(p Property) bool {
 		return strings.HasPrefix(p.Key, "jdk.module.patch.") && strings.HasPrefix(p.Value, javaBase+"=")
 	}
-	return !o.VerboseClass && o.Verify != VerifyAll && !o.Optimiser.Eager && !vm.hasAgents() && !slices.ContainsFunc(o.Properties, patchesBase)
+	return !o.VerboseClass && o.Hooks.Event == nil && o.Verify != VerifyAll && !o.Optimiser.Eager && !vm.hasAgents() && !slices.ContainsFunc(o.Properties, patchesBase)
 }
 
 // restoreStart is the first step of booting. It changes nothing unless all that it needs is intact.

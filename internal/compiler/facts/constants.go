@@ -18,6 +18,9 @@ type Constant struct {
 
 // constant reads and records a constant. With unlessZero, a zero or null is not one.
 func (r *Recorder) constant(f Fact, unlessZero bool) (Constant, bool) {
+	if !r.mayRecord(&f) {
+		return Constant{}, false
+	}
 	var ready bool
 	var mirrored uint64
 	r.Hold(func() {
@@ -73,8 +76,14 @@ func (r *Recorder) Mirrored(number int) *Class {
 }
 
 // Literal returns a string, method type, method handle or dynamic constant, if it has been resolved.
+// A string need not have been.
 func (r *Recorder) Literal(c *Class, index classfile.Index) (Constant, bool) {
 	kind := c.Pool().ConstantKind(index).OnStack()
+	if c.Pool().Tag(index) == classfile.TagString {
+		class := r.world.Loaders.StringClass().Self
+		number := r.record(Fact{Kind: Literal, Type: kind, Subject: c.Self, Detail: uint32(index), Answer: class})
+		return Constant{Type: kind, Class: class, Number: number}, true
+	}
 	return r.constant(Fact{Kind: Literal, Type: kind, Subject: c.Self, Detail: uint32(index)}, kind == classfile.Reference)
 }
 
@@ -147,9 +156,20 @@ func (r *Recorder) AreSame(a, b int) (same bool) {
 		return a == b
 	}
 	f := Fact{Kind: Distinct, Subject: abi.Offset(min(a, b)), Detail: uint32(max(a, b))}
+	if x.Kind == Literal && y.Kind == Literal && r.isString(x) && r.isString(y) {
+		return r.stringOf(x) == r.stringOf(y)
+	}
 	if r.Hold(func() { same = r.world.object(r.facts, a) == r.world.object(r.facts, b) }); same {
 		f.Kind = Same
 	}
 	r.record(f)
 	return same
+}
+
+func (r *Recorder) isString(literal *Fact) bool {
+	return r.Class(literal.Subject).Pool().Tag(classfile.Index(literal.Detail)) == classfile.TagString
+}
+
+func (r *Recorder) stringOf(literal *Fact) string {
+	return r.Class(literal.Subject).Pool().StringValue(classfile.Index(literal.Detail))
 }

@@ -23,21 +23,24 @@ type Runtime interface {
 // Recorder answers the questions of one compilation at a time.
 type Recorder struct {
 	Runtime
-	world   *World
-	method  *Method
-	facts   []Fact
-	numbers map[Fact]int
+	History
+	profiles map[abi.Offset][]byte // by method
+	world    *World
+	method   *Method
+	facts    []Fact
+	numbers  map[Fact]int
 }
 
 // NewRecorder returns a recorder for a VM.
-func NewRecorder(world *World, runtime Runtime) *Recorder {
-	return &Recorder{Runtime: runtime, world: world, numbers: map[Fact]int{}}
+func NewRecorder(world *World, runtime Runtime, history History) *Recorder {
+	return &Recorder{Runtime: runtime, History: history, profiles: map[abi.Offset][]byte{}, world: world, numbers: map[Fact]int{}}
 }
 
 // Begin starts on a method.
 func (r *Recorder) Begin(m *Method) {
 	r.method, r.facts = m, r.facts[:0]
 	clear(r.numbers)
+	clear(r.profiles)
 	if r.world.Redefinable.Load() {
 		r.record(Fact{Kind: Current, Subject: m.Self})
 	}
@@ -78,14 +81,14 @@ func (r *Recorder) Mention(at abi.Offset) *Class {
 
 // Cells views the cells at a place in a method's profile, or returns nil if it has never run.
 func Cells[T any](r *Recorder, m *Method, at abi.Offset) *T {
-	if profile := load(&m.State().Profile); profile != 0 {
-		return region.At[T](r.world.Space, profile+at)
+	if cells := r.profileOf(m); cells != nil {
+		return &region.Values[T](cells[at:])[0]
 	}
 	return nil
 }
 
 // HasRun reports whether a method has had baseline code, and so has a profile.
-func (r *Recorder) HasRun(m *Method) bool { return load(&m.State().Baseline) != 0 }
+func (r *Recorder) HasRun(m *Method) bool { return r.profileOf(m) != nil }
 
 // IsInitialised reports whether a class's initialisation has succeeded.
 func (r *Recorder) IsInitialised(c *Class) bool {
@@ -139,11 +142,9 @@ func (r *Recorder) ArrayOf(c *Class) *Class {
 	return array
 }
 
-// ownSignature returns the signature in a member reference, if it is to from's own class. Such a
-// reference to a declared member cannot fail, so baseline code may never resolve it.
-func ownSignature(from *Class, index classfile.Index) (methodarea.Signature, bool) {
-	class, name, descriptor := from.Pool().MemberRef(index)
-	return methodarea.Sign(name, descriptor), class == from.This
+func signatureOf(from *Class, member classfile.Index) methodarea.Signature {
+	_, name, descriptor := from.Pool().MemberRef(member)
+	return methodarea.Sign(name, descriptor)
 }
 
 // resolveHolder records the class of a member reference. Lookup in that class always finds the same member.
@@ -152,32 +153,31 @@ func (r *Recorder) resolveHolder(from *Class, index classfile.Index) *Class {
 	return r.ResolveClass(from, class)
 }
 
-// ResolveField returns the field that a Fieldref has resolved to, or nil.
+// ResolveField returns the field that a Fieldref resolves to, or nil if that is not known.
 func (r *Recorder) ResolveField(from *Class, index classfile.Index) *Field {
-	if field := r.Field(load(&from.FieldLink(index).Resolved)); field != nil && r.resolveHolder(from, index) != nil {
-		return field
+	field, named := r.Field(load(&from.FieldLink(index).Resolved)), r.resolveHolder(from, index)
+	if named == nil {
+		return nil
 	}
-	if signature, own := ownSignature(from, index); own {
-		return from.Original().DeclaredField(signature)
+	if field == nil {
+		r.Hold(func() { field = r.world.Loaders.Field(from, named, signatureOf(from, index)) })
 	}
-	return nil
+	return field
 }
 
-// ResolveMethod returns the method that a reference has resolved to, and the class that it names; or nils.
+// ResolveMethod returns the method that a reference resolves to, and the class that it names; or nils.
 func (r *Recorder) ResolveMethod(from *Class, index classfile.Index) (*Method, *Class) {
-	if m := r.Method(load(&from.MethodLink(index).Resolved)); m != nil {
-		if named := r.resolveHolder(from, index); named != nil {
-			return m, named
-		}
+	m, named := r.Method(load(&from.MethodLink(index).Resolved)), r.resolveHolder(from, index)
+	if named == nil || (from.Pool().Tag(index) == classfile.TagInterfaceMethodref) != named.IsInterface() {
+		return nil, nil
 	}
-	signature, own := ownSignature(from, index)
-	if own && (from.Pool().Tag(index) == classfile.TagInterfaceMethodref) == from.IsInterface() {
-		return from.Original().DeclaredMethod(signature), from.Original()
+	if m == nil {
+		r.Hold(func() { m = r.world.Loaders.Method(from, named, signatureOf(from, index)) })
 	}
-	return nil, nil
+	return m, named
 }
 
-// ResolveSpecial returns the method that invokespecial runs, or nil if it has not been linked.
+// ResolveSpecial returns the method that invokespecial runs, or nil if that is not known.
 func (r *Recorder) ResolveSpecial(from *Class, index classfile.Index) *Method {
 	resolved, named := r.ResolveMethod(from, index)
 	if resolved == nil {
@@ -186,7 +186,10 @@ func (r *Recorder) ResolveSpecial(from *Class, index classfile.Index) *Method {
 	if cells := load(&from.MethodLink(index).Special); cells != 0 {
 		return r.world.Area.MethodOfCells(cells)
 	}
-	if named == from.Original() && resolved.Class() == named && !resolved.IsStatic() && !resolved.IsAbstract() {
+	// In these cases the selection of JVMS 6.5 finds what resolution did.
+	plain := resolved.Class() == named && named == from.Original() || resolved.IsConstructor() ||
+		named == from.Super() && !resolved.Class().IsInterface()
+	if plain && !resolved.IsStatic() && !resolved.IsAbstract() {
 		return resolved
 	}
 	return nil

@@ -19,13 +19,18 @@ type (
 	Field = methodarea.Field
 )
 
-// Loaders answers for a VM's class loaders, without loading anything. Mapped and IsAccessible
+// Loaders answers for a VM's class loaders, without loading anything. All but IsBoot
 // are called only while facts may be tested.
 type Loaders interface {
 	// Mapped returns the class, or array class, that from's loader already has for a name, or nil.
 	Mapped(from *Class, name string) *Class
 	// IsAccessible applies JVMS 5.4.4.
 	IsAccessible(from, to *Class) bool
+	// Field and Method return the member that resolution through named would find, or nil if
+	// it might fail or have an effect.
+	Field(from, named *Class, s methodarea.Signature) *Field
+	Method(from, named *Class, s methodarea.Signature) *Method
+	StringClass() *Class
 	// IsBoot reports whether the bootstrap loader defined a class.
 	IsBoot(c *Class) bool
 }
@@ -152,6 +157,19 @@ func (w *World) Involves(f *Fact, dead func(*Class) bool) bool {
 		return class(f.Subject) || method(f.Answer)
 	}
 	return class(f.Subject) || class(f.Answer)
+}
+
+// Members returns the methods and the field that a fact names, or zeros.
+func (f *Fact) Members() [2]abi.Offset {
+	switch f.Kind {
+	case Static, Appendix:
+		return [2]abi.Offset{f.Subject}
+	case SiteTarget:
+		return [2]abi.Offset{f.Subject, f.Answer}
+	case Unique:
+		return [2]abi.Offset{abi.Offset(f.Detail), f.Answer}
+	}
+	return [2]abi.Offset{}
 }
 
 func load(cell *abi.Offset) abi.Offset { return abi.Offset(atomic.LoadUint32((*uint32)(cell))) }
