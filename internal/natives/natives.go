@@ -4,6 +4,7 @@ package natives
 
 import (
 	"github.com/cortadovm/cortado/internal/native"
+	"github.com/cortadovm/cortado/internal/natives/attach"
 	"github.com/cortadovm/cortado/internal/natives/channels"
 	"github.com/cortadovm/cortado/internal/natives/digest"
 	"github.com/cortadovm/cortado/internal/natives/fs"
@@ -40,6 +41,7 @@ var areas = [...]struct {
 	{system.Lookup, system.Declarations},
 	{net.Lookup, net.Declarations},
 	{process.Lookup, process.Declarations},
+	{attach.Lookup, attach.Declarations},
 	{instrument.Lookup, instrument.Declarations},
 }
 

@@ -122,8 +122,7 @@ func (t *Thread) newAgent(asked agentjar.Agent) (agent *Agent, err error) {
 	started := append(slices.Clip(state.all()), agent)
 	state.started.Store(&started)
 	state.mu.Unlock()
-	warn := asked.Start == agentjar.Attached && t.vm.options.DynamicAgents == WarnOfDynamicAgents &&
-		!slices.ContainsFunc(started, func(other *Agent) bool { return other != agent && other.Jar == agent.Jar })
+	warn := asked.Start == agentjar.Attached && t.vm.options.DynamicAgents == WarnOfDynamicAgents
 	object, err := t.Construct("sun/instrument/InstrumentationImpl", "(JZZZ)V",
 		Long(int64(len(started))), Bool(asked.CanRedefine), Bool(asked.CanSetNativePrefix), Bool(warn))
 	agent.instrumentation.Set(object)

@@ -26,6 +26,7 @@ type Options struct {
 	// Agents start, in order, at the end of the boot.
 	Agents        []agentjar.Agent
 	DynamicAgents DynamicAgents
+	DisableAttach bool
 
 	Heap      heap.Config
 	StackSize uint64 // as -Xss

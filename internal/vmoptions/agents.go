@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/agentjar"
+	"github.com/cortadovm/cortado/internal/vm"
 )
 
 // parseAgent handles the text after -javaagent:.
@@ -15,6 +16,12 @@ func (p *parser) parseAgent(given string) error {
 	p.VM.Agents = append(p.VM.Agents, agent)
 	p.appendBootClassPath(agent.BootClassPath)
 	return nil
+}
+
+func (p *parser) allowDynamicAgents(allow bool) {
+	if p.VM.DynamicAgents = vm.RefuseDynamicAgents; allow {
+		p.VM.DynamicAgents = vm.AllowDynamicAgents
+	}
 }
 
 func (p *parser) appendBootClassPath(paths []string) {

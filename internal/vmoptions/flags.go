@@ -75,6 +75,10 @@ func (p *parser) switchSetter(name string) func(on bool) {
 		return func(on bool) { p.VM.DisableExplicitGC = on }
 	case "PrintGC", "PrintGCDetails":
 		return func(on bool) { p.VM.VerboseGC = on }
+	case "DisableAttachMechanism":
+		return func(on bool) { p.VM.DisableAttach = on }
+	case "EnableDynamicAgentLoading":
+		return p.allowDynamicAgents
 	case "PrintWarnings":
 		return func(on bool) { p.quiet = !on }
 	case "ReduceSignalUsage":

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/natives/attach"
 	"github.com/cortadovm/cortado/internal/natives/heapdump"
 	"github.com/cortadovm/cortado/internal/natives/threaddump"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -78,7 +79,7 @@ func (d *dispatcher) run(machine *vm.VM) {
 }
 
 func (d *dispatcher) deliver(machine *vm.VM, number unix.Signal) {
-	if number != unix.SIGQUIT && d.actions[number].Load() != javaHandler {
+	if number != unix.SIGQUIT && d.actions[number].Load() != javaHandler || number == unix.SIGQUIT && attach.Answer(machine) {
 		return
 	}
 	t, err := machine.Attach("Signal Dispatcher", true)
