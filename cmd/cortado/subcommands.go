@@ -18,6 +18,7 @@ type subcommand struct {
 }
 
 var subcommands = [...]subcommand{
+	{"check", "foresee the linkage errors of a class path, without running it", runCheck},
 	{"home", "make a folder that serves as JAVA_HOME and runs on Cortado", makeHome},
 }
 
@@ -61,6 +62,9 @@ func helpStream(arguments []string) (*os.File, bool) {
 func printAdditions(stream *os.File) {
 	text := "\nCortado also takes:\n" +
 		"    --jdk <folder>  the JDK 25 whose class library to run on\n" +
+		"    --cpuprofile <file>, --memprofile <file>\n" +
+		"                    write a profile of Java code for go tool pprof\n" +
+		"    --histogram     count the objects of each class when the program ends\n" +
 		"and, as its first argument (each has --help):\n"
 	for _, command := range subcommands {
 		text += fmt.Sprintf("    %-15s %s\n", command.name, command.summary)

@@ -32,6 +32,9 @@ const (
 	FormWide                      // a prefix; [Decode] returns the instruction that it widens
 )
 
+// HasConstant reports whether the operands include an Index.
+func (f Form) HasConstant() bool { return f >= FormPoolByte && f <= FormMultiArray }
+
 // Flags are the properties of an opcode.
 type Flags uint16
 

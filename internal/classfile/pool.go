@@ -84,6 +84,15 @@ const (
 	RefInvokeInterface
 )
 
+// Opcode returns the instruction that a handle behaves as. RefNewInvokeSpecial does a new first.
+func (k RefKind) Opcode() Opcode {
+	return [...]Opcode{
+		RefGetField: OpGetfield, RefGetStatic: OpGetstatic, RefPutField: OpPutfield, RefPutStatic: OpPutstatic,
+		RefInvokeVirtual: OpInvokevirtual, RefInvokeStatic: OpInvokestatic, RefInvokeSpecial: OpInvokespecial,
+		RefNewInvokeSpecial: OpInvokespecial, RefInvokeInterface: OpInvokeinterface,
+	}[k]
+}
+
 // Pool is a view of a constant pool.
 type Pool struct {
 	Data    []byte   // the whole class file

@@ -5,7 +5,10 @@ package inspect
 
 import (
 	"context"
+	"errors"
 
+	"github.com/cortadovm/cortado/internal/inspect/check"
+	"github.com/cortadovm/cortado/internal/inspect/report"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -17,12 +20,24 @@ type Tool struct {
 	Main func(*vm.Thread) error
 }
 
-// Run is [vm.VM.Run] for a program, or for the tool's Main.
+// Run is [vm.VM.Run] for a program, or for the tool's Main. If a linkage error ends the
+// program, a hint follows its stack trace.
 func (tool Tool) Run(machine *vm.VM, program func(*vm.Thread) error) error {
 	if tool.Main != nil {
 		return machine.Run(func(t *vm.Thread) error { return t.Describe(tool.Main(t)) })
 	}
-	return machine.Run(program)
+	var hints []report.Text
+	err := machine.Run(func(t *vm.Thread) error {
+		err := program(t)
+		if errors.Is(err, vm.ErrThrown) {
+			hints = check.Hints(t)
+		}
+		return err
+	})
+	for _, hint := range hints {
+		machine.Printf(2, "Hint: %s\n", report.Printable(string(hint)))
+	}
+	return err
 }
 
 type toolKey struct{}

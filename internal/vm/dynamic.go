@@ -148,17 +148,9 @@ func (t *Thread) methodHandle(from *Class, index classfile.Index) (heap.Ref, err
 // resolveHandleTarget resolves a handle's method as its instruction would (JVMS 5.4.3.5).
 // The library does so again, but would turn these errors into others.
 func (t *Thread) resolveHandleTarget(from, named *Class, kind classfile.RefKind, member classfile.Index) error {
-	op := classfile.OpInvokespecial
-	switch kind {
-	case classfile.RefGetField, classfile.RefGetStatic, classfile.RefPutField, classfile.RefPutStatic:
+	op := kind.Opcode()
+	if !op.Has(classfile.FlagInvokes) {
 		return nil
-	case classfile.RefInvokeVirtual:
-		op = classfile.OpInvokevirtual
-	case classfile.RefInvokeStatic:
-		op = classfile.OpInvokestatic
-	case classfile.RefInvokeInterface:
-		op = classfile.OpInvokeinterface
-	default:
 	}
 	_, name, descriptor := from.Pool().MemberRef(member)
 	m, err := t.LinkMethod(from, named, methodarea.Sign(name, descriptor))

@@ -85,6 +85,9 @@ func (t *Thread) checkDescriptor(from *Class, descriptor string) error {
 	return err
 }
 
+// ThrowNotImplemented throws the error of an interface call on a class that lacks the interface.
+func (t *Thread) ThrowNotImplemented(c, wanted *Class) error { return t.throwNotImplemented(c, wanted) }
+
 // ClassFinder stands in for a loader's own search. It returns a source without data if there is no such class.
 type ClassFinder func(name string) (ClassSource, error)
 

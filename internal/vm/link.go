@@ -50,8 +50,10 @@ func (t *Thread) Link(c *Class) error {
 }
 
 func (t *Thread) verify(c *Class) error {
-	if verified, err := t.replayVerification(c); verified || err != nil {
-		return err
+	if t.vm.options.Hooks.Trusting == nil {
+		if verified, err := t.replayVerification(c); verified || err != nil {
+			return err
+		}
 	}
 	classes := &hierarchy{t: t, self: c}
 	file, err := classfile.Parse(c.File(), classfile.Options{Trusted: true, Preview: true})

@@ -1,0 +1,204 @@
+// Package check foresees linkage errors. It has the VM load, verify and link the classes of a
+// class path, and resolve each of their instructions, while running none of their code.
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/inspect/classpath"
+	"github.com/cortadovm/cortado/internal/inspect/report"
+	"github.com/cortadovm/cortado/internal/vm"
+)
+
+// Options say what to check.
+type Options struct {
+	// From, if it has any classes, keeps the check to the code that they can reach.
+	From []string
+	// Ignore has packages, each with those below it, and classes. Neither their references nor
+	// references to them are reported.
+	Ignore []string
+}
+
+// Checker checks one class path on one VM.
+type Checker struct {
+	path    *classpath.Path
+	options Options
+	machine *vm.VM
+	loader  *vm.Loader
+	hints   *explainer
+
+	mu         sync.Mutex
+	findings   map[findingKey]*Finding
+	trusted    map[assignment][]vm.Frame
+	misplaced  []classpath.Class
+	unreadable error
+}
+
+// New returns a checker, whose Configure must see the options of the VM that it runs on.
+func New(path *classpath.Path, options Options) *Checker {
+	return &Checker{path: path, options: options, findings: map[findingKey]*Finding{}, trusted: map[assignment][]vm.Frame{}}
+}
+
+// Configure adds the checker's hook.
+func (c *Checker) Configure(options *vm.Options) { options.Hooks.Trusting = c.noteTrust }
+
+// Run does the check, on the main thread of a VM that has loaded nothing but the JDK.
+func (c *Checker) Run(t *vm.Thread) (result *Result, err error) {
+	c.machine = t.VM()
+	if c.loader, err = classpath.Install(t, c.source); err != nil {
+		return nil, err
+	}
+	c.hints = &explainer{path: c.path, machine: c.machine, loader: c.loader, listFolders: true}
+	s := &scanner{Checker: c, t: t}
+	if len(c.options.From) > 0 {
+		err = s.scanReachable()
+	} else {
+		err = s.scanAll()
+	}
+	if err == nil {
+		s.checkSelections()
+		s.checkTrust()
+	}
+	if err = cmp.Or(err, c.unreadable, s.failure); err != nil {
+		return nil, err
+	}
+	return c.result(len(s.classes), s.references), nil
+}
+
+// source keeps a failure to read, which says nothing about linking, apart from the findings.
+func (c *Checker) source(name string) (vm.ClassSource, error) {
+	source, err := c.path.Source(name)
+	if err != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.unreadable == nil {
+			c.unreadable = err
+		}
+	}
+	return source, err
+}
+
+// isOwn reports whether a class comes from the class path.
+func (c *Checker) isOwn(class *vm.Class) bool {
+	return !class.IsArray() && c.machine.DefiningLoader(class) == c.loader && !c.machine.ModuleOfClass(class).IsNamed()
+}
+
+func (c *Checker) ignores(class string) bool {
+	if len(c.options.Ignore) == 0 {
+		return false
+	}
+	name := classfile.JavaName(elementName(class))
+	for _, ignored := range c.options.Ignore {
+		ignored = strings.TrimSuffix(classfile.JavaName(ignored), ".*")
+		if rest, ok := strings.CutPrefix(name, ignored); ok && (rest == "" || rest[0] == '.' || rest[0] == '$') {
+			return true
+		}
+	}
+	return false
+}
+
+// elementName returns the name of a class, or of an array class's element.
+func elementName(class string) string {
+	if dimensions := classfile.Dimensions(class); dimensions > 0 {
+		return classfile.ClassNameOf(class[dimensions:])
+	}
+	return class
+}
+
+// scanAll shares the classes among a thread for each processor.
+func (s *scanner) scanAll() error {
+	all, err := s.path.All()
+	if err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		return errors.New("the class path has no classes")
+	}
+	// Neighbours use each other, so a thread that takes several seldom races another to load one.
+	const batch = 128
+	var taken atomic.Int64
+	work := func(s *scanner) {
+		for end := taken.Add(batch); int(end-batch) < len(all) && s.failure == nil; end = taken.Add(batch) {
+			for _, file := range all[end-batch : min(int(end), len(all))] {
+				s.scanClass(file)
+			}
+		}
+	}
+	helpers := make([]scanner, min(runtime.GOMAXPROCS(0)-1, len(all)/batch))
+	var running sync.WaitGroup
+	for i := range helpers {
+		running.Go(func() {
+			helper := &helpers[i]
+			if helper.t, helper.failure = s.machine.Attach(fmt.Sprint("check-", i), true); helper.failure == nil {
+				helper.Checker = s.Checker
+				work(helper)
+				helper.t.Detach(nil)
+			}
+		})
+	}
+	work(s)
+	s.t.Blocking(running.Wait)
+	for _, helper := range helpers {
+		s.merge(&helper)
+	}
+	return nil
+}
+
+func (s *scanner) scanClass(file classpath.Class) {
+	if s.ignores(file.Name) {
+		return
+	}
+	class, err := s.t.FindClass(s.loader, file.Name)
+	switch {
+	case err != nil && isMisplaced(file):
+		s.discard(err)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.misplaced = append(s.misplaced, file)
+	case err != nil:
+		s.reportClass(file.Name, Loading, err)
+	case class != nil && s.isOwn(class) && s.link(class): // a module of the JDK may hide it
+		for i := range class.Methods() {
+			s.scanMethod(&class.Methods()[i])
+		}
+	}
+}
+
+// isMisplaced reports whether a file holds a class of another name, and so is never loaded.
+func isMisplaced(file classpath.Class) bool {
+	parsed := parse(file)
+	return parsed != nil && parsed.Name() != file.Name
+}
+
+// parse returns nil for a file that cannot be read or is no class.
+func parse(file classpath.Class) *classfile.File {
+	data, err := file.Read()
+	if err != nil {
+		return nil
+	}
+	parsed, err := classfile.Parse(data, classfile.Options{Preview: true})
+	if err != nil {
+		return nil
+	}
+	return parsed
+}
+
+func (c *Checker) warnings() (warnings []report.Text) {
+	for _, name := range c.path.Absent {
+		warnings = append(warnings, report.Textf("%s is on the class path but does not exist", name))
+	}
+	if len(c.misplaced) > 0 {
+		first := slices.MinFunc(c.misplaced, func(a, b classpath.Class) int { return strings.Compare(a.Name, b.Name) })
+		warnings = append(warnings, report.Textf("passed over %s that no loader would find, in a folder that is not the package: %s.class in %s is one",
+			report.Count(len(c.misplaced), "class"), first.Name, first.Entry.Name))
+	}
+	return warnings
+}
