@@ -25,8 +25,8 @@ func (l *Loop) Contains(b *Block) bool {
 	return b.Loop != nil && uint32(b.Index-l.Header.Index) < uint32(len(l.Blocks))
 }
 
-// maxTrips keeps the frequencies in loops that were never seen to end finite.
-const maxTrips = 1000
+// MostTrips is the length from which loops count as equally long. It keeps frequencies finite.
+const MostTrips = 500
 
 // Analyse drops unreachable blocks, orders the rest with each loop in one stretch and
 // likely successors first, and finds dominators, loops and frequencies.
@@ -145,7 +145,7 @@ func (f *Func) placeBlocks() {
 func (f *Func) estimateFrequencies() {
 	for _, loop := range f.Loops {
 		propagateFrequency(loop.Blocks)
-		loop.Trips = 1 / max(1-loop.Latch().Frequency, 1.0/maxTrips)
+		loop.Trips = 1 / max(1-loop.Latch().Frequency, 1.0/MostTrips)
 	}
 	propagateFrequency(f.Blocks)
 }

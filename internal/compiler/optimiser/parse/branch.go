@@ -67,7 +67,12 @@ func (p *Parser) branch(in classfile.Instruction) {
 		return
 	}
 	const prior = 0.5
-	otherwise := p.fork(cond, a, b, min((float32(often)+prior)/(float32(often)+float32(seldom)+2*prior), 1-1e-6))
+	chance := (float32(seldom) + prior) / (float32(often) + float32(seldom) + 2*prior)
+	// Frequencies stop growing with a loop's length, so its exits must grow likelier, or all that follows would seem cold.
+	if l := p.node.loop; l != nil && !pruned && !l.contains(unlikely) && l.contains(likely) {
+		chance = max(chance, min(chance*p.estimateTrips(l)/ir.MostTrips, prior))
+	}
+	otherwise := p.fork(cond, a, b, 1-max(chance, 1e-6))
 	p.jump(likely)
 	if p.resume(otherwise); pruned {
 		p.deoptimise(abi.TrapUnreached)

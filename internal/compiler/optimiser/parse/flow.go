@@ -176,7 +176,7 @@ func (p *Parser) openLoop(l *loop, q *queue) {
 	q.frame = p.cloneFrame()
 	p.EnterLoop(q.header, ir.AllAliases)
 	p.checkpointed = nil
-	p.frequency *= p.estimateTrips(l)
+	p.frequency *= min(p.estimateTrips(l), ir.MostTrips)
 }
 
 func (p *Parser) closeLoop(l *loop) {
@@ -221,12 +221,12 @@ func (p *Parser) exitsTaken(l *loop) (taken float32) {
 	return taken
 }
 
-// estimateTrips compares a loop's first exit test with its exits. Only inlining relies on it.
+// estimateTrips compares a loop's first exit test with its exits.
 func (p *Parser) estimateTrips(l *loop) float32 {
-	const usual, most = 8, 64
+	const usual = 8
 	if len(l.exits) == 0 {
 		return usual
 	}
 	tests := float32(cells[profile.BranchSite](p, p.body, l.exits[0].last).Executed)
-	return min(max(1, tests/max(1, p.exitsTaken(l))), most)
+	return max(1, tests/max(1, p.exitsTaken(l)))
 }
