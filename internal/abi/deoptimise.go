@@ -38,3 +38,7 @@ const (
 	ResumeThrowing                // throws, from the instruction, what is on its stack or being thrown
 	ResumeNever                   // has released its locks and is on its way out
 )
+
+// VirtualPresence is the offset of a pretended field, in the header, of an object that optimised code has
+// not allocated. If the object has it and it is zero, the object stands for null.
+const VirtualPresence = 0

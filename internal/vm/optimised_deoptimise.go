@@ -124,7 +124,7 @@ func (t *Thread) takeValue(f machineFrame, taken *contents, l code.Location) tak
 
 // makeObjects allocates the virtual objects, once.
 func (t *Thread) makeObjects(taken *contents) error {
-	objects := slices.DeleteFunc(taken.objects, t.findCachedBox)
+	objects := slices.DeleteFunc(taken.objects, func(o takenObject) bool { return t.findCachedBox(o) || o.standsForNull() })
 	taken.objects = nil
 	for _, object := range objects {
 		var made heap.Ref
@@ -143,13 +143,18 @@ func (t *Thread) makeObjects(taken *contents) error {
 		for i, field := range object.fields {
 			if value := object.values[i]; value.isRef {
 				t.heap.Store(object.handle.Ref(), field.Offset, value.handle.Ref())
-			} else {
+			} else if field.Offset != abi.VirtualPresence {
 				size := 1 << field.Shift
 				copy(region.Slice[byte](t.vm.space, object.handle.Ref().Distance()+uint64(field.Offset), size), region.Bytes([]uint64{value.bits}))
 			}
 		}
 	}
 	return nil
+}
+
+func (o takenObject) standsForNull() bool {
+	i := slices.IndexFunc(o.fields, func(field code.VirtualField) bool { return field.Offset == abi.VirtualPresence })
+	return o.Cache == 0 && i >= 0 && o.values[i].bits == 0
 }
 
 // findCachedBox gives a virtual box the object that valueOf has for it, if there is one.

@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"math/bits"
+
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
@@ -21,6 +23,10 @@ func (g *Generator) binary(s *regalloc.Step) {
 		g.Float(op, w, s.To, a, g.arg(s, 1))
 	case v.Form == ir.FormScaled:
 		g.LoadAddress(w, s.To, asm.Indexed(a, s.Args[1], 1<<v.Shift, 0))
+	case v.Op == ir.OpMul && regalloc.IsSmall(v.Args[1]) && v.Args[1].Aux > 3 && v.Args[1].Aux&(v.Args[1].Aux+1) == 0:
+		g.Binary(asm.Shl, w, g.Regs.Result, a, asm.Imm(int32(bits.Len64(uint64(v.Args[1].Aux))))) // a cycle sooner
+		g.Binary(asm.Sub, w, g.Regs.Result, g.Regs.Result, asm.R(a))
+		g.Move(w, s.To, asm.R(g.Regs.Result))
 	case v.Op == ir.OpSub && s.To != a && s.To == s.Args[1]: // shorter than keeping the flags right
 		g.Unary(asm.Neg, w, s.To, s.To)
 		g.Binary(asm.Add, w, s.To, s.To, asm.R(a))
@@ -43,6 +49,9 @@ func (g *Generator) unary(s *regalloc.Step) {
 		g.FusedMulAdd(w, s.To, a, s.Args[1], s.Args[2])
 	case from.IsFloating():
 		g.FloatUnary(op, w, s.To, a)
+	case v.Op == ir.OpAbs && s.To == a: // which would otherwise go through memory
+		g.Move(w, g.Regs.Result, asm.R(a))
+		g.Unary(op, w, s.To, g.Regs.Result)
 	default:
 		g.Unary(op, w, s.To, a)
 	}

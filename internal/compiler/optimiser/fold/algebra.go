@@ -154,6 +154,9 @@ func (f *Folder) simplifyUnary(v, a *ir.Value) *ir.Value {
 }
 
 func (f *Folder) simplifyFloat(v, a, b *ir.Value) *ir.Value {
+	if v.Op == ir.OpMul && b.IsConst() && b.Float() == 2 {
+		return f.Binary(ir.OpAdd, a, a)
+	}
 	if v.Op == ir.OpDiv && b.IsConst() {
 		// The reciprocal of a power of two is exact.
 		if fraction, exponent := math.Frexp(b.Float()); math.Abs(fraction) == 0.5 && exponent > -100 && exponent < 100 {

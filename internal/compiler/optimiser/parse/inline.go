@@ -58,7 +58,7 @@ func (p *Parser) objection(c *call, target *facts.Method) string {
 	switch {
 	case isForced(target):
 		return ""
-	case recursion > 1 && (!informed || recursion > 3):
+	case recursion > 3 || recursion > 1 && !informed && size*recursion > 2*smallSize:
 		return "recursive"
 	case size <= trivialSize:
 		return ""

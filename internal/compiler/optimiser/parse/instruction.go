@@ -142,7 +142,9 @@ func (p *Parser) leave(op classfile.Opcode) {
 	case result == nil:
 		p.end(p.NewValue(ir.OpReturn, ir.Void))
 	default:
-		p.end(p.NewValue(ir.OpReturn, ir.Void, result))
+		exit := p.NewValue(ir.OpReturn, ir.Void, result)
+		exit.Origin = p.origin(abi.TrapUnreached)
+		p.end(exit)
 	}
 }
 

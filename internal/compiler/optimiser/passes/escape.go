@@ -44,8 +44,12 @@ type loopPhi struct {
 
 // replaceObjects reports whether it removed any allocation.
 func (p *Pipeline) replaceObjects() bool {
-	e := &p.escape
-	if !e.findCandidates(p.f) || !e.findEscapes(p.f) {
+	e, copies := &p.escape, p.splitMerges()
+	found := e.findCandidates(p.f) && e.findEscapes(p.f)
+	if slices.ContainsFunc(copies, func(v *ir.Value) bool { return e.numbers[v.ID] != 0 && e.candidateOf(v) == nil }) {
+		panic("passes: the copy of a merged object escapes")
+	}
+	if !found && copies == nil {
 		return false
 	}
 	e.merging, e.loopPhis = e.merging[:0], e.loopPhis[:0]

@@ -8,12 +8,14 @@ import (
 // fuse merges into tests and additions the operands that the machine can work out on the way.
 func (p *Pipeline) fuse() {
 	for _, b := range p.f.Blocks {
-		for _, v := range b.Values {
+		for i, v := range b.Values {
 			switch {
 			case v.Op == ir.OpGuard:
 				p.fuseTest(v)
 			case v.Op == ir.OpAdd && v.Type.IsInteger():
 				fuseScale(v)
+			case v.Op == ir.OpNarrow && i > 0 && b.Values[i-1] == v.Args[0]:
+				fuseExtension(b.Values[i-1:])
 			}
 		}
 		if b.Control.Op == ir.OpIf {
@@ -57,4 +59,17 @@ func fuseScale(sum *ir.Value) {
 			return
 		}
 	}
+}
+
+// fuseExtension turns a load, and a narrowing that follows it, round: the load extends its value as the
+// narrowing did, and the loaded value, which at most a state needs, is narrowed from that.
+func fuseExtension(pair []*ir.Value) {
+	load, narrow := pair[0], pair[1]
+	if !isOnlyFor(load, ir.OpLoad, narrow) || load.Storage.Shift() != narrow.Storage.Shift() || load.Is(ir.Volatile) || load.State != nil {
+		return
+	}
+	narrow.Op, narrow.Args, load.Op, load.Args = load.Op, load.Args, narrow.Op, narrow.Args
+	narrow.Aux, narrow.Shift, narrow.Alias = load.Aux, load.Shift, load.Alias
+	load.Args[0], load.Aux, load.Shift = narrow, 0, 0
+	pair[0], pair[1] = narrow, load
 }

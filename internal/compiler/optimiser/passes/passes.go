@@ -30,11 +30,15 @@ func (p *Pipeline) Run(f *ir.Func) {
 	if len(f.Loops) > 0 {
 		p.simplify()
 	}
+	// An outer loop becomes an inner one when those within it are gone. Constant indices then let arrays be replaced.
+	for round := 0; round < 2 && p.flattenLoops(); round++ {
+		p.simplify()
+	}
 	// Removing an object turns loads into the objects that were stored in it.
-	for range 4 {
-		if !p.replaceObjects() {
-			break
-		}
+	for round := 0; round < 4 && p.replaceObjects(); round++ {
+		p.simplify()
+	}
+	if p.mergeCounters() {
 		p.simplify()
 	}
 	// Hoisting relies on checks being guards and branches, so selects come after it.

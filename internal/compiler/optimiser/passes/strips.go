@@ -32,7 +32,7 @@ func (p *Pipeline) stripLoops() (changed bool) {
 		if !ok || c.test != loop.Header || c.offset != 0 {
 			continue
 		}
-		size, poll := measure(&c)
+		size, poll := measure(&c, func(v *ir.Value) bool { return !v.Op.IsSafepoint() && v.Writes() != ir.AllAliases })
 		if poll == nil || !pollSeesOnlyPhis(&c, poll) {
 			continue
 		}
@@ -55,7 +55,7 @@ func (p *Pipeline) stripLoops() (changed bool) {
 }
 
 // measure returns a loop's size and its poll, which is nil if the loop cannot be copied.
-func measure(c *counted) (size int, poll *ir.Value) {
+func measure(c *counted, isAllowed func(*ir.Value) bool) (size int, poll *ir.Value) {
 	for _, b := range c.Blocks {
 		for _, succ := range b.Succs {
 			if b != c.test && !c.Contains(succ) || b.Control.Op == ir.OpSwitch {
@@ -65,7 +65,7 @@ func measure(c *counted) (size int, poll *ir.Value) {
 		for _, v := range b.Values {
 			if v.Op == ir.OpPoll {
 				poll = v
-			} else if v.Op.IsSafepoint() || v.Op.IsCall() || v.Writes() == ir.AllAliases {
+			} else if !isAllowed(v) {
 				return 0, nil
 			}
 		}
