@@ -2,7 +2,6 @@ package code
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/cortadovm/cortado/internal/abi"
 )
@@ -28,16 +27,33 @@ type Point struct {
 	BCI    uint16
 	Reason abi.Trap
 
-	ReturnsRef bool // the call's result is a reference
+	Flags PointFlags
 }
+
+// PointFlags are properties of a [Point].
+type PointFlags uint8
+
+// The flags.
+const (
+	ReturnsRef PointFlags = 1 << iota // the call's result is a reference
+	Unguarded                         // no method in the frame has a handler for it, or holds a lock
+)
 
 // PointAt returns the point with a return address, or nil.
 func (b *Blob) PointAt(pc uintptr) *Point {
-	points := Table[Point](b, PointTable)
-	if i, found := slices.BinarySearchFunc(points, int(pc-b.Entry()), func(p Point, pc int) int { return int(p.PC) - pc }); found {
-		return &points[i]
+	// Every stack walk spends its time here, and slices.BinarySearchFunc takes five times as long.
+	points, wanted := Table[Point](b, PointTable), uint32(pc-b.Entry())
+	for len(points) > 1 {
+		if half := len(points) / 2; points[half].PC <= wanted {
+			points = points[half:]
+		} else {
+			points = points[:half]
+		}
 	}
-	return nil
+	if len(points) == 0 || points[0].PC != wanted {
+		return nil
+	}
+	return &points[0]
 }
 
 // Content says what a [Location] holds.
@@ -97,10 +113,18 @@ type Reader []byte
 func (b *Blob) ReaderAt(position uint32) Reader { return Table[byte](b, StreamTable)[position:] }
 
 // Number reads a number.
-func (r *Reader) Number() uint64 {
-	n, size := binary.Uvarint(*r)
-	*r = (*r)[size:]
+func (r *Reader) Number() (n uint64) {
+	n, *r = r.next()
 	return n
+}
+
+// next is binary.Uvarint for bytes that are known to be good, which is small enough to be inlined.
+func (r Reader) next() (n uint64, rest Reader) {
+	for i := 0; ; i++ {
+		if n |= uint64(r[i]&0x7F) << (7 * i & 63); r[i] < 0x80 {
+			return n, r[i+1:]
+		}
+	}
 }
 
 // Location reads a location.
@@ -148,6 +172,20 @@ func (b *Blob) Scopes(p *Point) func(yield func(Scope, Reader) bool) {
 			}
 		}
 	}
+}
+
+// Activations yields only the methods and the bytecode indices of a point's scopes.
+func (b *Blob) Activations(p *Point, yield func(method abi.Offset, bci int) bool) (wantsMore bool) {
+	stream := b.ReaderAt(0)
+	for at := uint64(p.Scope); at != 0; {
+		outer, r := stream[at:].next()
+		method, r := r.next()
+		bci, _ := r.next()
+		if at = outer; !yield(abi.Offset(method), int(bci)) {
+			return false
+		}
+	}
+	return true
 }
 
 // VirtualObject is an object that deoptimisation must make. A point's objects are a count, and then

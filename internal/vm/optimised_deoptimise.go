@@ -48,7 +48,7 @@ func (t *Thread) deoptimise(service abi.Service) error {
 	point, result := f.point(), takenValue{bits: t.block.Result}
 	if service == abi.ServiceDeoptimise {
 		t.vm.tier().Exited(f.blob, t.vm.area.Method(point.Method), int(point.BCI), point.Reason)
-	} else if point.ReturnsRef {
+	} else if point.Flags&code.ReturnsRef != 0 {
 		result = takenValue{handle: t.Hold(heap.Ref(result.bits)), isRef: true}
 	}
 	t.observeDeoptimisation(f, service)

@@ -34,12 +34,7 @@ func (f machineFrame) addressOf(l code.Location) uintptr {
 // optimisedFrames yields the methods inlined in a frame, innermost first, and reports
 // whether yield wants more.
 func (t *Thread) optimisedFrames(f machineFrame, yield func(Frame) bool) bool {
-	for scope := range f.blob.Scopes(f.point()) {
-		if !yield(Frame{t.vm.area.Method(scope.Method), scope.BCI}) {
-			return false
-		}
-	}
-	return true
+	return f.blob.Activations(f.point(), func(m abi.Offset, bci int) bool { return yield(Frame{t.vm.area.Method(m), bci}) })
 }
 
 // visitOptimised visits each reference in a frame once. A frame at an exit to baseline code has
@@ -87,6 +82,10 @@ func (t *Thread) unwindOptimised(f machineFrame, thrown error) (handled bool, er
 		t.resumeAt(f.sp, f.blob.Entry()+uintptr(point.Landing), uint64(t.Catch()))
 		return true, nil
 	}
+	if point.Flags&code.Unguarded != 0 {
+		t.popOptimised(f)
+		return false, thrown
+	}
 	return t.unwindScopes(f, nil, thrown)
 }
 
@@ -127,6 +126,8 @@ func (t *Thread) unwindScopes(f machineFrame, taken *contents, thrown error) (ha
 }
 
 func (t *Thread) popOptimised(f machineFrame) {
-	delete(t.tier.swapped, f.pcSlot())
+	if t.tier.swapped != nil {
+		delete(t.tier.swapped, f.pcSlot())
+	}
 	t.block.SP = f.returnSlot()
 }

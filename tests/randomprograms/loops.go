@@ -61,6 +61,8 @@ func (g *generator) arrayLoop(depth, limit int) {
 		end = pick(g, "LENGTH - 3 + phase", "LENGTH - 2 + (phase >> 1) * 9")
 	}
 	outer := len(g.scope)
+	follower := g.fresh("follower") // which moves in step with the counter
+	g.line("int %s = %s;", follower, pick(g, "0", "2", "phase"))
 	counter := g.declare(kindInt, true)
 	g.line("for (int %s) {", fmt.Sprintf(pick(g,
 		"%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2 + phase; %[1]s <= %[2]s - 1; %[1]s++",
@@ -74,13 +76,16 @@ func (g *generator) arrayLoop(depth, limit int) {
 				g.line("%s %s %s;", lanes.element(k), pick(g, "=", "=", "+="), g.cast(k, lanes.value(2)))
 			}
 		}
+		if g.chance(25) {
+			g.line("%s[%s++] = %s;", g.arrayOf(k), follower, g.cast(k, lanes.value(1)))
+		}
 		if g.chance(20) {
 			g.block(1, min(depth, 1), limit)
 		}
 	})
 	g.scope = append(g.scope[:outer], variable{name: total, kind: k})
 	g.line("}")
-	g.line("mix(%s);", total)
+	g.line("mix(%s + %s);", total, follower)
 }
 
 // lanes writes the expressions of an array loop.

@@ -3,6 +3,7 @@ package randomprograms
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A limit is the value of g.cost at which to stop adding statements. Jumps are
@@ -47,7 +48,7 @@ func (g *generator) statement(depth, limit int) {
 		g.simpleStatement(limit)
 		return
 	}
-	pick(g, g.branch, g.branch, g.switchStatement, g.loop, g.loop, g.arrayLoop, g.arrayLoop, g.try, g.lock, g.escape)(depth-1, limit)
+	pick(g, g.branch, g.branch, g.switchStatement, g.loop, g.loop, g.arrayLoop, g.arrayLoop, g.try, g.lock, g.escape, g.merge)(depth-1, limit)
 }
 
 func (g *generator) simpleStatement(limit int) {
@@ -200,5 +201,31 @@ func (g *generator) escape(depth, limit int) {
 	g.line("mix(%s[0] - %[1]s[1]);", pair)
 	if g.chance(30) && !g.inOverride {
 		g.line("mix(((Operation) (x, y) -> x + %s[1] ^ (int) y).apply(%s, 3));", pair, g.expression(kindInt, 1))
+	}
+}
+
+// merge replaces objects with new ones, with each other and with null, in branches and loops, mostly unseen by other code.
+func (g *generator) merge(depth, limit int) {
+	first, second, boxed, round := g.fresh("merged"), g.fresh("merged"), g.fresh("boxed"), g.fresh("round")
+	write := func(patterns ...string) {
+		text := g.fill(pick(g, patterns...), kindInt, 1)
+		g.line("%s;", unwrap(strings.NewReplacer("@1", first, "@2", second, "@3", boxed, "@4", round).Replace(text)))
+	}
+	write("Box @1 = new Box($I, $L), @2 = new Box()", "Box @1 = new Box($I, $L), @2 = null", "Box @1 = new Box(), @2 = @1")
+	write("Long @3 = $L")
+	g.line("for (int %s = 0; %[1]s < %s; %[1]s++) {", round, pick(g, "3", "1 + phase", "3 - phase"))
+	g.repeated(3, limit, func(limit int) {
+		for range 1 + g.random.IntN(3) {
+			write("@1 = new Box(@1.i + $I, @1.l ^ @4)", "if ($Z) @1 = new Box(@1.b, $L)", "@1.i += $I", "@1.b += @4", "@3 += @1.i",
+				"@2 = $Z ? null : new Box($I, @3)", "if (@2 != null && @2.i > @1.i) @1 = @2", "if (@2 != null) @2.l -= @1.i",
+				"if ($Z) { @2 = @1; @1 = new Box(@4, @2.l); }", "if (@2 != null) { Box kept = @1; @1 = @2; @2 = kept; }", "if ($Z) @3 = @1.l")
+		}
+		g.block(1, min(depth, 1), limit)
+	})
+	g.line("}")
+	write("mix(@1.i + @1.l + @1.b + @3 + (@2 == null ? 0 : @2.i - @2.l))")
+	g.line("if (%s) mix(%s == %s);", g.rarely(), first, second)
+	if g.result == kindBox && g.chance(50) {
+		write("if ($Z) return @1")
 	}
 }

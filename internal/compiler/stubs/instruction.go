@@ -74,8 +74,7 @@ func (g *generator) cacheMiss(linker asm.Label) abi.Offset {
 	g.SelectMethod(cells, class, method, holder, temp, notImplemented)
 	g.Branch(asm.Equal, asm.W32, asm.M(asm.At(site, abi.CallSiteCache)), asm.Imm(0), fill)
 	g.Branch(asm.Equal, asm.W32, asm.M(asm.At(site, abi.CallSiteCache+8)), asm.Imm(0), fill)
-	g.Increment(asm.At(site, abi.CallSiteMisses))
-	g.Return()
+	g.countMiss(site, class, temp)
 
 	g.Bind(fill)
 	g.fillCache(site, class, method, holder)
@@ -89,8 +88,33 @@ func (g *generator) cacheMiss(linker asm.Label) abi.Offset {
 	return start
 }
 
+// countMiss counts a call on a third class, whose cells are in Result, and returns. Whenever the count has
+// doubled, the class takes the place of a second one that has been of little use: the classes that a site
+// meets first are often not those that it meets most.
+func (g *generator) countMiss(site, class, misses asm.Reg) {
+	const fewest, shareShift = 16, 3
+	temp, doubled, done := g.Regs.Temps[1], g.NewNearLabel(), g.NewNearLabel()
+	g.Load(asm.W32, temp, asm.At(site, abi.CallSiteMisses))
+	g.Binary(asm.Add, asm.W32, misses, temp, asm.Imm(1))
+	g.Store(asm.W32, asm.At(site, abi.CallSiteMisses), asm.R(misses))
+	g.Test(asm.W32, asm.R(misses), asm.R(temp))
+	g.JumpIf(asm.Zero, doubled)
+	g.Return()
+
+	g.Bind(doubled)
+	g.Branch(asm.Below, asm.W32, asm.R(misses), asm.Imm(fewest), done)
+	g.Binary(asm.Shr, asm.W32, misses, misses, asm.Imm(shareShift))
+	g.Branch(asm.BelowEqual, asm.W32, asm.R(misses), asm.M(asm.At(site, abi.CallSiteHits+4)), done)
+	g.Binary(asm.Shl, asm.W64, temp, g.Regs.Result, asm.Imm(32))
+	g.Binary(asm.Or, asm.W64, temp, temp, asm.R(class))
+	g.Store(asm.W64, asm.At(site, abi.CallSiteCache+8), asm.R(temp))
+	g.Store(asm.W32, asm.At(site, abi.CallSiteHits+4), asm.Imm(0))
+	g.Bind(done)
+	g.Return()
+}
+
 // fillCache enters a class and the cells in Result in a call site's cache, and returns.
-// An entry is written only while it is empty, so its two halves may be read apart.
+// The first entry is written only while it is empty, so its two halves may be read apart.
 func (g *generator) fillCache(site, class, cells, entry asm.Reg) {
 	old, done := g.Regs.Result, g.NewNearLabel()
 	g.Move(asm.W32, cells, asm.R(g.Regs.Result))

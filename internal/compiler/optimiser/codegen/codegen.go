@@ -268,7 +268,7 @@ func (g *Generator) other(s *regalloc.Step) {
 		}
 	case ir.OpCaught:
 		g.load(s.To, v, g.Regs.Result)
-	case ir.OpTest:
+	case ir.OpTest, ir.OpOverflows:
 		g.SetIf(g.compare(s), s.To)
 	case ir.OpSelect:
 		g.Select(g.compare(s), v.Width(), s.To, s.Args[2], s.Args[3])

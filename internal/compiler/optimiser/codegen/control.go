@@ -30,6 +30,12 @@ func (g *Generator) compare(s *regalloc.Step) asm.Cond {
 	case v.Form == ir.FormClass:
 		g.LoadClass(g.Regs.Result, s.Args[0])
 		g.Compare(asm.W32, asm.R(g.Regs.Result), g.arg(s, 1))
+	case v.Form == ir.FormOverflow || v.Op == ir.OpOverflows:
+		op, _ := ir.MachineOp(ir.Op(v.Aux), 0)
+		if g.BinaryFlags(op, w, g.Regs.Result, s.Args[0], g.arg(s, 1)); v.Cond == ir.Equal {
+			return asm.NoOverflow
+		}
+		return asm.Overflow
 	case v.Form == ir.FormMask:
 		g.Test(w, g.arg(s, 0), g.arg(s, 1))
 	case v.Args[0].Type.IsFloating():

@@ -46,7 +46,12 @@ func (g *Generator) addPoint(s *regalloc.Step) {
 	point := code.Point{
 		PC: uint32(g.Position()), Scope: g.describeScope(v.State),
 		Method: v.Origin.Method, BCI: v.Origin.BCI, Reason: v.Origin.Reason,
-		ReturnsRef: v.Op == ir.OpCall && v.Type == ir.Ref,
+	}
+	if v.Op == ir.OpCall && v.Type == ir.Ref {
+		point.Flags = code.ReturnsRef
+	}
+	if v.Op.IsCall() && !v.State.Guarded {
+		point.Flags |= code.Unguarded
 	}
 	point.Objects = g.describeObjects(v)
 	if v.Op.IsSafepoint() {

@@ -28,6 +28,8 @@ func (f *Folder) simplify(v *ir.Value) *ir.Value {
 			return a.Args[0].Current()
 		}
 		return nil
+	case ir.OpOverflows:
+		return nil
 	case ir.OpIsSubtype:
 		return f.simplifySubtype(a, v.Args[1])
 	}

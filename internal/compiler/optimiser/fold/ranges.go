@@ -70,6 +70,12 @@ func (f *Folder) computeRange(v *ir.Value) ir.Range {
 		return ir.Range{High: math.MaxInt32}
 	case ir.OpTest, ir.OpIsSubtype:
 		return ir.Range{High: 1}
+	case ir.OpOverflows:
+		exact := ir.Value{Op: ir.Op(v.Aux), Type: v.Args[0].Type}
+		if binaryRange(&exact, f.RangeOf(v.Args[0]), f.RangeOf(v.Args[1])) != exact.Type.Range() {
+			return ir.Range{}
+		}
+		return ir.Range{High: 1}
 	case ir.OpCompare:
 		return ir.Range{Low: -1, High: 1}
 	case ir.OpPopCount, ir.OpLeadingZeros, ir.OpTrailingZeros:

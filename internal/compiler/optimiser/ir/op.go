@@ -48,9 +48,10 @@ const (
 	OpZeroExtend // an int to a long
 	OpBitcast
 
-	OpMulAdd // a, b, c: a*b+c, rounded once
-	OpTest   // a, b: 1 if Cond holds, else 0
-	OpSelect // a, b, x, y: x if Cond holds, else y
+	OpMulAdd    // a, b, c: a*b+c, rounded once
+	OpTest      // a, b: 1 if Cond holds, else 0
+	OpSelect    // a, b, x, y: x if Cond holds, else y
+	OpOverflows // a, b: 1 if the operation in Aux wraps, else 0
 
 	OpLength       // array
 	OpClassOf      // object: the Offset of its class
@@ -142,6 +143,7 @@ var opTable = [opCount]struct {
 	OpTrailingZeros: {"TrailingZeros", pure}, OpByteSwap: {"ByteSwap", pure},
 	OpConvert: {"Convert", pure}, OpNarrow: {"Narrow", pure}, OpZeroExtend: {"ZeroExtend", pure},
 	OpBitcast: {"Bitcast", pure}, OpMulAdd: {"MulAdd", pure}, OpTest: {"Test", pure}, OpSelect: {"Select", pure},
+	OpOverflows: {"Overflows", pure},
 
 	OpLength: {"Length", pure}, OpClassOf: {"ClassOf", pure}, OpIsSubtype: {"IsSubtype", pure},
 	OpMeta: {"Meta", pure}, OpDecode: {"Decode", pure}, OpDecodeOrZero: {"DecodeOrZero", pure},

@@ -44,7 +44,7 @@ func (v *Value) String() string {
 		fmt.Fprintf(&text, ".%s", v.Storage)
 	}
 	if v.Form != FormPlain {
-		fmt.Fprintf(&text, ".%s", [...]string{"", "length", "class", "mask", "subtype", "instance", "scaled"}[v.Form])
+		fmt.Fprintf(&text, ".%s", [...]string{"", "length", "class", "mask", "overflow", "subtype", "instance", "scaled"}[v.Form])
 	}
 	if v.Cond != 0 {
 		fmt.Fprintf(&text, " %s", v.Cond)

@@ -44,6 +44,7 @@ const (
 	FormLength        // compares a with the length of b
 	FormClass         // compares the class of a with b
 	FormMask          // compares a&b with zero
+	FormOverflow      // the operation in Aux wraps; with Equal, does not
 	FormSubtype       // a is a subtype of b; with Equal, is not
 	FormInstance      // the same of the class of a, where b is a constant that needs no search
 	FormScaled        // an [OpAdd] of a and b<<Shift
@@ -89,6 +90,8 @@ type State struct {
 	Method abi.Offset
 	BCI    uint16
 	Resume abi.Resume
+	// Guarded says that this frame or an outer one has a handler for the place, or holds a lock.
+	Guarded bool
 	// Values has the local variables, the operand stack, then the locked objects. Dead
 	// slots and the second halves of wide values are nil.
 	Values        []*Value

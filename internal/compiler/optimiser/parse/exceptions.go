@@ -51,6 +51,15 @@ func (b *body) isHandler(bci int) bool {
 	return false
 }
 
+func (b *body) isCovered(bci int) bool {
+	for i := range b.code.Handlers.Len() {
+		if b.code.Handlers.At(i).Covers(bci) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *Parser) isEntered(s *scope, h classfile.Handler) bool {
 	return p.facts.Traps(s.method, h.Target, abi.TrapHandler) > 0
 }

@@ -60,6 +60,7 @@ func (p *Parser) stateAt(bci, top int, resume abi.Resume) *ir.State {
 	s := p.NewState(top + len(p.locks))
 	s.Outer, s.Method, s.BCI, s.Resume = p.caller, p.method.Self, uint16(bci), resume
 	s.Locals, s.Stack = uint16(p.locals), uint16(top-p.locals)
+	s.Guarded = len(p.locks) > 0 || p.caller != nil && p.caller.Guarded || p.isCovered(bci)
 	for local, v := range p.values[:p.locals] {
 		if v != nil && p.live.IsLive(bci, local) {
 			s.Values[local] = v

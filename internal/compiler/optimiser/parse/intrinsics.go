@@ -78,10 +78,27 @@ func (p *Parser) mathIntrinsic(name string, args []*ir.Value) *ir.Value {
 	case "ceil":
 		aux = ir.RoundUp
 	case "rint":
+	case "addExact":
+		return p.exactly(ir.OpAdd, args[0], args[1])
+	case "subtractExact":
+		return p.exactly(ir.OpSub, args[0], args[1])
+	case "multiplyExact":
+		return p.exactly(ir.OpMul, args[0], p.Convert(args[1], args[0].Type))
 	default:
 		return nil
 	}
 	return p.machineOp(op, int64(aux), args[0].Type, args...)
+}
+
+// exactly adds an operation that must not overflow, or returns nil if it has done.
+func (p *Parser) exactly(op ir.Op, a, b *ir.Value) *ir.Value {
+	if !p.mayAssumeUsual() {
+		return nil
+	}
+	overflows := p.NewValue(ir.OpOverflows, ir.Int, a, b)
+	overflows.Aux = int64(op)
+	p.guard(ir.Equal, p.Add(overflows), p.Int(0), abi.TrapIntrinsic)
+	return p.Binary(op, a, b)
 }
 
 func (p *Parser) numberIntrinsic(target *facts.Method, name string, args []*ir.Value) *ir.Value {

@@ -39,6 +39,8 @@ func (p *Pipeline) fuseTest(test *ir.Value) {
 		if super.IsConst() && p.Classes.IsPrimary(abi.Offset(super.Aux)) && isOnlyFor(class, ir.OpClassOf, test) {
 			test.Form, test.Args[0] = ir.FormInstance, class.Args[0]
 		}
+	case a.Op == ir.OpOverflows && againstZero:
+		test.Form, test.Aux, test.Args[0], test.Args[1] = ir.FormOverflow, a.Aux, a.Args[0], a.Args[1]
 	case isOnlyFor(a, ir.OpAnd, test) && againstZero:
 		test.Form, test.Args[0], test.Args[1] = ir.FormMask, a.Args[0], a.Args[1]
 	case isOnlyFor(a, ir.OpClassOf, test):

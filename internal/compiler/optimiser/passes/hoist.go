@@ -128,6 +128,9 @@ func (h *hoister) isTested(v *ir.Value, depth int) bool {
 
 func (h *hoister) canMove(v *ir.Value) bool {
 	const depth = 6
+	if v.Op == ir.OpThreadLoad { // only a call changes the thread's objects
+		return v.Type == ir.Ref && h.loop.Writes != ir.AllAliases
+	}
 	if !v.Op.IsPure() && v.Op != ir.OpGuard && v.Op != ir.OpLoad {
 		return false
 	}

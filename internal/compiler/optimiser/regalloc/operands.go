@@ -50,7 +50,7 @@ func needOf(v *ir.Value, i int) need {
 		if i == 1 {
 			return orImmediate(memory)
 		}
-		if i == 0 && v.Form != ir.FormClass && !arg.IsFloating() && !arg.Type.IsFloating() && IsSmall(v.Args[1]) {
+		if i == 0 && v.Form != ir.FormClass && v.Form != ir.FormOverflow && !arg.IsFloating() && !arg.Type.IsFloating() && IsSmall(v.Args[1]) {
 			return readable
 		}
 	case i != 1 || arg.Type.IsFloating() && (op == ir.OpRem || op == ir.OpCompare):
