@@ -19,6 +19,12 @@ func (vm *VM) AppendBootClassPath(paths ...string) bool {
 	return len(added) == len(paths)
 }
 
+// mayBeAnAgents reports whether an agent may have given a class to the bootstrap loader. HotSpot does not
+// verify those, so they get away with naming classes that the verifier could not load there.
+func (vm *VM) mayBeAnAgents(source *ClassSource) bool {
+	return source.Loader.IsBoot() && vm.hasAgents()
+}
+
 // appendedSources returns the boot class path as it is now.
 func (s *bootSources) appendedSources() []bootSource {
 	s.mu.Lock()

@@ -67,7 +67,7 @@ func (t *Thread) Define(source ClassSource) (*Class, error) {
 	if err := t.makeMirror(c, domain, classData); err != nil {
 		return nil, err
 	}
-	if t.vm.options.Verify == VerifyNone || t.vm.options.Verify == VerifyRemote && source.isTrustedCode() {
+	if t.vm.options.Verify == VerifyNone || t.vm.options.Verify == VerifyRemote && (source.isTrustedCode() || transformed == nil && t.vm.mayBeAnAgents(&source)) {
 		c.State().Verified = true
 	}
 	return t.publish(c, u, &source)

@@ -52,7 +52,7 @@ func (h *tierHost) Method(from, named *Class, s methodarea.Signature) *Method {
 }
 
 func (h *tierHost) links(from, named, holder *Class, access classfile.Access, descriptor string) bool {
-	if access.Has(classfile.AccPrivate) && from != holder {
+	if from = from.Original(); access.Has(classfile.AccPrivate) && from != holder {
 		if host := h.nestHost(from); host == nil || host != h.nestHost(holder) {
 			return false
 		}

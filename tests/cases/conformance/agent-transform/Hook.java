@@ -3,9 +3,14 @@ public class Hook {
     public static Thread watched;
     public static int calls;
 
+    /** Could not be verified, because the bootstrap loader does not have the class. */
+    static Number unverifiable(Absent absent) { return absent; }
+
     public static void hit() {
         if (Thread.currentThread() == watched) {
             calls++;
         }
     }
 }
+
+abstract class Absent extends Number {}
