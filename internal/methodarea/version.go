@@ -78,6 +78,9 @@ func (n *Arena) DefineVersion(c *Class, file *classfile.File, entry uintptr) (*C
 		return nil, err
 	}
 	v.Cells, v.Mirror = c.Cells, c.Mirror
+	// Both are set now, so that the version finds the original and not itself.
+	atomic.CompareAndSwapUint32((*uint32)(&c.State().latest), 0, uint32(c.Self))
+	atomic.StoreUint32((*uint32)(&c.State().original), uint32(c.Self))
 	for i := range v.Fields() {
 		v.Fields()[i].Offset = c.Fields()[i].Offset
 	}
@@ -109,25 +112,31 @@ func (c *Class) redeclareMembers(original *Class, file *classfile.File) {
 	}
 }
 
-// Publish puts a version of c in force, and returns the methods that are no longer current. The
-// world is stopped. A method that does the same as the current or the original one shares that
-// one's cells, and so its code and its profile.
-func (c *Class) Publish(version *Class) (replaced []*Method) {
-	for i := range version.Methods() {
-		m, original := &version.Methods()[i], &c.Methods()[i]
-		current := original.Current()
-		if m.doesTheSameAs(current) {
-			m.Cells = current.Cells
-			continue
-		}
-		if replaced = append(replaced, current); current != original && m.doesTheSameAs(original) {
+// KeepUnchanged makes each method of a new version share the cells, and so the code and the profile,
+// of the current or the original method if it does the same. The world is stopped.
+func (c *Class) KeepUnchanged() {
+	for i := range c.Methods() {
+		m := &c.Methods()[i]
+		switch original := m.Original(); {
+		case m.doesTheSameAs(original.Current()):
+			m.Cells = original.Current().Cells
+		case m.doesTheSameAs(original):
 			m.Cells = original.Cells
-		} else if c.Super() == nil && m.IsConstructor() {
+		case c.Super() == nil && m.IsConstructor():
 			m.Traits |= DontInline // its own code does more than its bytecode says
 		}
 	}
-	atomic.StoreUint32((*uint32)(&c.State().original), uint32(c.Self))
-	atomic.StoreUint32((*uint32)(&c.State().latest), uint32(version.Self))
+}
+
+// Publish puts a version, new or earlier, or the original in force, and returns the methods that
+// are no longer current. The world is stopped.
+func (c *Class) Publish() (replaced []*Method) {
+	for i := range c.Methods() {
+		if current := c.Methods()[i].Current(); current.Cells != c.Methods()[i].Cells {
+			replaced = append(replaced, current)
+		}
+	}
+	atomic.StoreUint32((*uint32)(&c.State().latest), uint32(c.Self))
 	return replaced
 }
 

@@ -1,14 +1,21 @@
 package vm
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"math"
+	"strings"
 
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/code"
 )
 
 // history is what agents have done to a class. The loader registry's lock guards it.
 type history struct {
 	versions []*Class
+	// reusable has the versions that can serve again, by the digest of their files.
+	reusable   map[[sha256.Size]byte]*Class
+	forwarders map[*Method]*code.Blob
 	// base is the class file before the transformers that can retransform, if they changed it.
 	base []byte
 
@@ -36,7 +43,7 @@ func (vm *VM) historyOf(c *Class) *history {
 		u.histories = map[*Class]*history{}
 	}
 	if u.histories[c] == nil {
-		u.histories[c] = new(history)
+		u.histories[c] = &history{reusable: map[[sha256.Size]byte]*Class{}, forwarders: map[*Method]*code.Blob{}}
 	}
 	return u.histories[c]
 }
@@ -46,6 +53,37 @@ func (vm *VM) keepBase(c *Class, x *transformation) {
 	if x != nil && x.base != nil {
 		vm.withHistory(c, func(h *history) { h.base = x.base })
 	}
+}
+
+func (h *history) add(version *Class) {
+	if h.versions = append(h.versions, version); isReusable(version) {
+		h.reusable[sha256.Sum256(version.File())] = version
+	}
+}
+
+// earlierVersion returns the original or a version that can stand for a file, or nil. Agents that
+// switch between a few files so take no more memory each time.
+func (vm *VM) earlierVersion(c *Class, file []byte) (version *Class) {
+	if bytes.Equal(file, c.File()) && isReusable(c) {
+		return c
+	}
+	digest := sha256.Sum256(file)
+	vm.withHistory(c, func(h *history) { version = h.reusable[digest] })
+	return version
+}
+
+// isReusable reports whether no program can tell that a class's call sites and dynamic constants are not
+// linked anew: its bootstrap methods are those of the Java language.
+func isReusable(c *Class) bool {
+	pool := c.Pool()
+	for _, bootstrap := range pool.Bootstraps(c.Attributes) {
+		_, member := pool.MethodHandle(bootstrap.Method)
+		if name := namedClass(c, member); name != "java/lang/invoke/LambdaMetafactory" &&
+			name != "java/lang/invoke/StringConcatFactory" && !strings.HasPrefix(name, "java/lang/runtime/") {
+			return false
+		}
+	}
+	return true
 }
 
 // structures returns a unit's classes and all their versions.
@@ -90,7 +128,7 @@ func (t *Thread) ReflectedAnnotations(c *Class, attribute string, body []byte) (
 
 // ReflectedConstant returns the pool, and the index in it, of a constant that the library asks a class for.
 func (vm *VM) ReflectedConstant(c *Class, index int32) (*Class, int32) {
-	if beyond := int(index) - c.Pool().Len(); beyond >= 0 && c.Latest() != c {
+	if beyond := int(index) - c.Pool().Len(); beyond >= 0 && vm.hasAgents() {
 		vm.withHistory(c, func(h *history) {
 			if beyond < len(h.constants) {
 				c, index = h.constants[beyond].version, int32(h.constants[beyond].index)

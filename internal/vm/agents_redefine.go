@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"bytes"
 	"errors"
 	"maps"
 	"slices"
@@ -27,7 +26,8 @@ func IsModifiable(c *Class) bool {
 // revision is a redefinition that has passed its checks.
 type revision struct {
 	class   *Class
-	version *Class // nil if the class stays as it is
+	version *Class
+	isNew   bool
 	base    []byte
 }
 
@@ -126,8 +126,11 @@ func (t *Thread) revise(r Redefinition, retransformation bool) (revision, error)
 	if err != nil {
 		return revision{}, err
 	}
+	if version := t.vm.earlierVersion(c, x.data); version != nil {
+		return revision{c, version, false, x.base}, nil
+	}
 	version, err := t.defineVersion(c, x.data)
-	return revision{c, version, x.base}, err
+	return revision{c, version, true, x.base}, err
 }
 
 // baseOf returns the file that the retransformation of a class starts from.
@@ -140,12 +143,8 @@ func (vm *VM) baseOf(c *Class) []byte {
 	return c.Latest().File()
 }
 
-// defineVersion checks a file and makes a version of a class from it, unless that would change nothing.
+// defineVersion checks a file and makes a version of a class from it.
 func (t *Thread) defineVersion(c *Class, data []byte) (*Class, error) {
-	// Call sites and dynamic constants are linked anew even by the same file.
-	if _, links := c.Latest().Attribute(classfile.AttrBootstrapMethods); !links && bytes.Equal(data, c.Latest().File()) {
-		return nil, nil
-	}
 	file, err := classfile.Parse(data, classfile.Options{Preview: t.vm.options.Preview || c.Minor == classfile.PreviewMinor, Name: c.Name()})
 	if fault, ok := errors.AsType[*classfile.Error](err); ok && fault.Class == NoClassDefFoundError {
 		return nil, t.refuseRedefinition(err, NoClassDefFoundError, "class names don't match")
@@ -182,8 +181,12 @@ func (t *Thread) commit(revisions []revision) {
 	var replaced []*Method
 	for _, r := range revisions {
 		h := vm.historyOf(r.class)
-		if h.base = r.base; r.version != nil {
-			h.versions, replaced = append(h.versions, r.version), append(replaced, r.class.Publish(r.version)...)
+		if h.base = r.base; r.isNew {
+			h.add(r.version)
+			r.version.KeepUnchanged()
+		}
+		if r.version != r.class.Latest() {
+			replaced = append(replaced, r.version.Publish()...)
 			t.forgetReflection(r.class)
 		}
 	}
@@ -194,11 +197,21 @@ func (t *Thread) commit(revisions []revision) {
 	vm.tier().Redefined()
 	vm.sweepCode()
 	for _, m := range replaced {
-		setEntry(m, vm.runtime.prepare)
-		setEntry(m.Original(), vm.runtime.prepare)
+		for _, affected := range []*Method{m, m.Original(), m.Current()} {
+			vm.dropEntry(affected)
+		}
 		if m.Class() == vm.known.object && m.IsConstructor() {
 			vm.callObjectConstructor()
 		}
+	}
+}
+
+// dropEntry has a method's next call prepare it again. The world is stopped, so no thread is in a forwarder.
+func (vm *VM) dropEntry(m *Method) {
+	setEntry(m, vm.runtime.prepare)
+	if h := vm.historyOf(m.Class()); h.forwarders[m] != nil {
+		vm.freeCode(m.Class(), h.forwarders[m])
+		delete(h.forwarders, m)
 	}
 }
 
@@ -250,6 +263,7 @@ func (vm *VM) forward(m *Method) error {
 	blob, err := vm.code.Install(r.generator.Forward(m, to))
 	if err == nil {
 		vm.ownCode(m.Class(), blob)
+		vm.withHistory(m.Class(), func(h *history) { h.forwarders[m] = blob })
 		setEntry(m, blob.Entry())
 	}
 	return err

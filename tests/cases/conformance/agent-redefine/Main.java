@@ -56,6 +56,8 @@ public class Main {
         refusals();
         concurrent();
         unloading();
+        toggling();
+        bootstraps();
     }
 
     static void calls() throws Throwable {
@@ -183,6 +185,41 @@ public class Main {
             thread.join();
         }
         System.out.println("impossible results: " + seen);
+    }
+
+    static long metaspace() {
+        return java.lang.management.ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getName().equals("Metaspace")).findFirst().orElseThrow().getUsage().getUsed();
+    }
+
+    /** Switching between two files must not keep a version for each round. */
+    static void toggling() throws Exception {
+        ClassDefinition[] versions = {version(Calls_1.class, '1'), version(Calls_1.class, '2')};
+        Calls_1 object = new Calls_1(1);
+        int total = 0;
+        long before = metaspace();
+        for (int round = 0; round < 600; round++) {
+            agent.redefineClasses(versions[round % 2]);
+            total += object.many(1, 2, 3, 4, 5, 6, 7, 8) + object.kept().length();
+        }
+        System.gc();
+        System.out.println(total + ", memory is steady: " + (metaspace() - before < 1 << 20));
+    }
+
+    static int links;
+
+    public static CallSite link(MethodHandles.Lookup lookup, String name, MethodType type, String recipe, Object... constants) {
+        return new ConstantCallSite(MethodHandles.dropArguments(MethodHandles.constant(String.class, "link " + ++links), 0, type.parameterList()));
+    }
+
+    /** Even the same file calls the program's own bootstrap method again. */
+    static void bootstraps() throws Exception {
+        byte[] file = replace(replace(file("Linked_1", '1'), "\u0000\u0024java/lang/invoke/StringConcatFactory", "\u0000\u0004Main"),
+            "\u0000\u0017makeConcatWithConstants", "\u0000\u0004link");
+        for (int round = 0; round < 3; round++) {
+            agent.redefineClasses(new ClassDefinition(Linked_1.class, file));
+            System.out.println(Linked_1.text(1) + ", " + Linked_1.text(2));
+        }
     }
 
     static WeakReference<Class<?>> mortal(int[] total) throws Exception {

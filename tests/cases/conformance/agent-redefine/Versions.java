@@ -186,6 +186,10 @@ class Broken_1 {
     static int m() { return 1; }
 }
 
+class Linked_1 {
+    static String text(int n) { return "number " + n; }
+}
+
 class Mortal_1 implements IntSupplier {
     public Mortal_1() {}
     public int getAsInt() { return 1; }
