@@ -51,7 +51,7 @@ func (vm *VM) historyOf(c *Class) *history {
 // keepBase remembers where the retransformation of a class that was changed as it loaded starts.
 func (vm *VM) keepBase(c *Class, x *transformation) {
 	if x != nil && x.base != nil {
-		vm.withHistory(c, func(h *history) { h.base = x.base })
+		vm.withHistory(c, func(h *history) { h.base = bytes.Clone(x.base) }) // it may be the loader's own memory
 	}
 }
 
