@@ -4,31 +4,46 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/cortadovm/cortado"
 	"github.com/cortadovm/cortado/internal/jdk/jdktest"
 )
 
-const programs = `
-class Greet {
-    void main(String[] args) throws Exception {
-        System.out.println(String.join(" ", args[0], System.getProperty("p"), System.getenv("E"), new String(System.in.readAllBytes())));
-    }
+// scratch is a folder that lasts as long as the tests.
+var scratch string
+
+var fixtureOnce sync.Once
+
+// fixture returns the class path of testdata/Fixture.java.
+func fixture(t testing.TB) []string {
+	classes := filepath.Join(scratch, "classes")
+	fixtureOnce.Do(func() { jdktest.Run(t, "javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, "testdata/Fixture.java") })
+	return []string{classes}
 }
-class Throw { static void main() { throw new IllegalStateException("on purpose"); } }
-class Exit { static void main() { System.exit(7); } }
-class Spin { static void main() { System.out.println(); for (;;) {} } }
-`
+
+func startFixture(t testing.TB) *cortado.VM {
+	return start(t, cortado.Config{ClassPath: fixture(t), Properties: map[string]string{"user.timezone": "UTC"}})
+}
+
+// ok ends a test at an error.
+func ok[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
 
 // TestMain keeps the tests out of the user's cache.
 func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "cortado-cache-")
-	if err = errors.Join(err, os.Setenv("CORTADO_CACHE", cache)); err != nil {
+	scratch = ok(os.MkdirTemp("", "cortado-test-"))
+	if err := os.Setenv("CORTADO_CACHE", filepath.Join(scratch, "cache")); err != nil {
 		panic(err)
 	}
-	defer func() { _ = os.RemoveAll(cache) }()
+	defer func() { _ = os.RemoveAll(scratch) }()
 	m.Run()
 }
 
@@ -39,7 +54,7 @@ func (f writerFunc) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func start(t *testing.T, config cortado.Config) *cortado.VM {
+func start(t testing.TB, config cortado.Config) *cortado.VM {
 	t.Helper()
 	vm, err := cortado.New(t.Context(), config)
 	if err != nil {
@@ -61,7 +76,7 @@ func exitCode(err error) int {
 }
 
 func TestVM(t *testing.T) {
-	classPath := []string{jdktest.Compile(t, map[string]string{"Programs.java": programs})}
+	classPath := fixture(t)
 
 	t.Run("streams, properties and environment are its own", func(t *testing.T) {
 		var out strings.Builder

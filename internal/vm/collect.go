@@ -67,7 +67,7 @@ func (t *Thread) Collect(cause string) {
 // collect runs a collection, with the world stopped.
 func (vm *VM) collect(request heap.Request) heap.Result {
 	before := vm.MemoryUse()
-	result := vm.heap.Collect(request)
+	result := vm.collectHeap(request)
 	vm.collections.count.Add(1)
 	vm.freeDeadUnits()
 	vm.recordCollection(result, before)

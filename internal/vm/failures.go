@@ -35,6 +35,9 @@ func (l *linkage) forgetDead() {
 // rememberFailure keeps the first error of a key. Without room for it, the work is
 // only tried again.
 func (t *Thread) rememberFailure(c *Class, key failureKey, failure heap.Ref) {
+	if t.Cancelled() != nil {
+		return // the failure may be the cancellation's
+	}
 	l := &t.vm.linkage
 	l.mu.Lock()
 	defer l.mu.Unlock()

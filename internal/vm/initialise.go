@@ -43,7 +43,7 @@ func (t *Thread) initialise(c *Class) error {
 	start := t.vm.observedStart()
 	err := t.runInitialisers(c)
 	if err != nil {
-		t.endInitialisation(c, methodarea.Erroneous)
+		t.endInitialisation(c, t.stageAfterFailure())
 		t.observe(ClassFailed, c, start)
 		return err
 	}

@@ -100,8 +100,14 @@ func (q *startQueue) runOldest(hurry bool) {
 	q.threads[0], q.threads = nil, q.threads[1:]
 	q.mu.Unlock()
 	t.enter()
-	_, err := t.CallMethod(t.Object(), "run", "()V")
-	t.Detach(err)
+	var err error
+	defer func() { // Go code that the thread calls may use runtime.Goexit
+		if bug := recover(); bug != nil {
+			panic(bug)
+		}
+		t.Detach(err)
+	}()
+	_, err = t.CallMethod(t.Object(), "run", "()V")
 }
 
 // Attach gives the calling goroutine a new Java thread in the main group, which is
@@ -146,6 +152,9 @@ func (t *Thread) makeThreadObject(name string) error {
 // Detach ends a running thread. failure is what its work ended with: a pending
 // exception goes to the thread's uncaught exception handler.
 func (t *Thread) Detach(failure error) {
+	if len(t.exits) > 0 {
+		t.dropFrames(&Entry{sp: t.stack.top()})
+	}
 	if failure != nil && !errors.Is(failure, ErrHalted) {
 		t.dispatchUncaught(failure)
 	}

@@ -25,6 +25,11 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 		if t.vm.halted.Load() {
 			return ErrHalted
 		}
+		if len(t.cancel.contexts) > 0 {
+			if err := t.cancelAtWait(); err != nil {
+				return err
+			}
+		}
 		if t.samples.tied {
 			t.untie()
 		}

@@ -41,6 +41,7 @@ func (c *collectorClient) RootsEnd() abi.Offset { return abi.Offset(c.area.Tops(
 
 func (c *collectorClient) SweepWeak(young bool, survivor func(heap.Ref) heap.Ref) {
 	c.interned.sweep(c.heap, young, survivor)
+	c.embedding.sweep(c.heap, young, survivor)
 	c.tools.sweep(c.heap, young, survivor)
 }
 

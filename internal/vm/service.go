@@ -27,6 +27,9 @@ func (t *Thread) serve() {
 	} else if t.block.ResumePC == 0 {
 		t.block.Result = result
 	}
+	if len(t.cancel.contexts) > 0 {
+		t.hastenPoll()
+	}
 	t.Release(mark)
 }
 
@@ -96,6 +99,9 @@ func (t *Thread) slowPath() (uint64, error) {
 func (t *Thread) servePoll() error {
 	t.enter()
 	if err := t.Poll(); err != nil {
+		return err
+	}
+	if err := t.cancelAtPoll(); err != nil {
 		return err
 	}
 	if t.block.SP+wordSize < t.block.StackLimit && !t.mayUseReservedStack() {

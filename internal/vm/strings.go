@@ -2,6 +2,7 @@ package vm
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -29,13 +30,20 @@ func (d stringData) equals(other stringData) bool {
 	return d.coder == other.coder && bytes.Equal(d.bytes, other.bytes)
 }
 
-func isASCII[T string | []byte](s T) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
+func isASCII(data []byte) bool {
+	const highBits = 0x8080808080808080
+	var seen uint64
+	for ; len(data) >= 64 && seen&highBits == 0; data = data[64:] {
+		w := (*[8]uint64)(region.Values[uint64](data[:64]))
+		seen = w[0] | w[1] | (w[2] | w[3]) | (w[4] | w[5] | (w[6] | w[7]))
 	}
-	return true
+	for ; len(data) >= 8 && seen&highBits == 0; data = data[8:] {
+		seen = binary.LittleEndian.Uint64(data)
+	}
+	for i := 0; i < len(data) && seen&highBits == 0; i++ {
+		seen = uint64(data[i])
+	}
+	return seen&highBits == 0
 }
 
 func dataOfUnits(units []uint16) stringData {
@@ -50,7 +58,7 @@ func dataOfUnits(units []uint16) stringData {
 }
 
 func dataOfModifiedUTF8(s string) stringData {
-	if isASCII(s) {
+	if isASCII(region.StringBytes(s)) {
 		return stringData{region.StringBytes(s), coderLatin1}
 	}
 	return dataOfUnits(classfile.DecodeUTF16(s))
@@ -100,10 +108,22 @@ func (t *Thread) newString(d stringData, allocate func(*Class, uint64) (heap.Ref
 
 // NewString returns a Java string for UTF-8 text.
 func (t *Thread) NewString(s string) (heap.Ref, error) {
-	if isASCII(s) {
-		return t.NewName(s)
+	ref, _, err := t.NewCheckedString(s)
+	return ref, err
+}
+
+// NewCheckedString is NewString, and reports whether the text was valid UTF-8.
+func (t *Thread) NewCheckedString(s string) (ref heap.Ref, valid bool, err error) {
+	if data := region.StringBytes(s); isASCII(data) {
+		ref, err = t.newString(stringData{data, coderLatin1}, t.allocate)
+		return ref, true, err
 	}
-	return t.NewStringOfUnits(utf16.Encode([]rune(s)))
+	units := make([]uint16, 0, len(s))
+	for _, r := range s {
+		units = utf16.AppendRune(units, r)
+	}
+	ref, err = t.NewStringOfUnits(units)
+	return ref, utf8.ValidString(s), err
 }
 
 // NewName returns a Java string for text in the class file's modified UTF-8.

@@ -30,6 +30,7 @@ type Thread struct {
 	serveFunc func()  // serve, bound once
 	defining  []definition
 	tier      threadTier
+	cancel    cancellation
 	samples   threadSamples
 
 	constantNesting int // of dynamic constants being resolved
@@ -88,6 +89,10 @@ type ThreadCounts struct{ Live, Daemons, Peak, Started int }
 
 // newThread makes a stopped thread and registers it. The caller must not be running.
 func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error) {
+	if !vm.keepOpen() {
+		return nil, ErrHalted
+	}
+	defer vm.threads.alive.Done()
 	stack, err := vm.stacks.take(stackSize)
 	if err != nil {
 		return nil, err
@@ -107,6 +112,17 @@ func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error)
 		return nil, ErrHalted
 	}
 	return t, nil
+}
+
+// keepOpen holds up Close as a thread does, unless the VM has ended.
+func (vm *VM) keepOpen() bool {
+	vm.threads.mu.Lock()
+	defer vm.threads.mu.Unlock()
+	if vm.halted.Load() {
+		return false
+	}
+	vm.threads.alive.Add(1)
+	return true
 }
 
 func (r *threadRegistry) admit(t *Thread) bool {

@@ -80,6 +80,7 @@ type VM struct {
 	interned    internTable
 	globals     globalTable
 	collections collectionState
+	embedding   embedding
 
 	fieldCache [fieldCacheSize]atomic.Pointer[cachedField]
 	states     sync.Map // reflect.Type to a pointer to it
@@ -183,7 +184,7 @@ func (vm *VM) end(exitCode int) {
 		vm.halted.Store(true)
 		vm.world.attention.Or(attentionHalt)
 		close(vm.done)
-		vm.threads.each((*Thread).Wake)
+		vm.threads.each((*Thread).wakeForHalt)
 	})
 }
 

@@ -22,6 +22,8 @@ var layers = []string{
 	"jni", "jdbc",
 	".",
 	"internal/inspect",
+	"internal/interop",
+	"internal/gocall",
 	"internal/launcher",
 	"internal/vmoptions",
 	"internal/natives",
@@ -48,7 +50,7 @@ var layers = []string{
 }
 
 // mayUseUnsafe lists the layers that define views of raw memory.
-var mayUseUnsafe = []string{"internal/bridge", "internal/heap", "internal/methodarea", "internal/host", "internal/classfile", "internal/abi", "internal/region"}
+var mayUseUnsafe = []string{"internal/gocall", "internal/bridge", "internal/heap", "internal/methodarea", "internal/host", "internal/classfile", "internal/abi", "internal/region"}
 
 // layerOf returns a folder's index in layers, or -1.
 func layerOf(folder string) int {

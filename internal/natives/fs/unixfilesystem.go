@@ -13,7 +13,7 @@ import (
 // isCancelled reads the word that the library sets when a copying thread is interrupted.
 func isCancelled(t *vm.Thread, word int64) bool {
 	select {
-	case <-t.VM().Done():
+	case <-t.Done():
 		return true
 	default:
 		return word != 0 && region.Absolute[atomic.Int32](uintptr(word)).Load() != 0

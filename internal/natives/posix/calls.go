@@ -22,10 +22,10 @@ const (
 )
 
 // Interruptible describes a thread whose waits NativeThread.signal ends.
-func Interruptible(t *vm.Thread) host.Caller { return host.Caller{ID: t.ID(), Done: t.VM().Done()} }
+func Interruptible(t *vm.Thread) host.Caller { return host.Caller{ID: t.ID(), Done: t.Done()} }
 
-// Uninterruptible describes a thread whose waits only the end of the VM cuts short.
-func Uninterruptible(t *vm.Thread) host.Caller { return host.Caller{Done: t.VM().Done()} }
+// Uninterruptible describes a thread whose waits only the end of the VM or of a cancelled call cuts short.
+func Uninterruptible(t *vm.Thread) host.Caller { return host.Caller{Done: t.Done()} }
 
 // Wait runs code that may wait for another party, with the thread stopped.
 func Wait[T any](t *vm.Thread, calls func() (T, error)) (result T, err error) {

@@ -41,7 +41,7 @@ func getCallerClass(t *vm.Thread) (heap.Ref, error) {
 			return t.Mirror(f.Method.Class()), nil
 		}
 	}
-	return 0, nil
+	return t.OutermostCaller(), nil
 }
 
 //java:static jdk/internal/reflect/Reflection.areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z

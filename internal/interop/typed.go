@@ -1,0 +1,185 @@
+package interop
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/gocall"
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/vm"
+)
+
+// typedCall is a Java method as a Go func.
+type typedCall struct {
+	signature
+	env           *Env
+	plan          *plan
+	lanes         *lanes
+	isConstructor bool
+	receiver      Value // null unless the func is bound to one
+}
+
+// Func returns a func of a type that calls a method.
+func (e *Env) Func(ctx context.Context, name string, goType reflect.Type) (function reflect.Value, err error) {
+	sig, err := signatureOf(goType, false)
+	if err != nil {
+		return function, err
+	}
+	err = e.do(ctx, func(s *session) error {
+		c, member, err := s.split(name)
+		if err != nil {
+			return err
+		}
+		wanted, how := parseSelector(member), asExpression
+		if wanted.name == "new" {
+			if wanted.name, how = constructorName, asConstructor; c.IsAbstract() {
+				return checkConcrete(c)
+			}
+		}
+		function, err = s.newFunc(sig, c, how, wanted, Value{})
+		return err
+	})
+	return function, err
+}
+
+// toFunc makes a func of an object that implements one functional interface of that many parameters.
+func (s *session) toFunc(object heap.Ref, into reflect.Value) (ok bool, err error) {
+	sig, err := signatureOf(into.Type(), false)
+	if err != nil {
+		return true, err
+	}
+	var found []*vm.Method
+	for implemented := range s.t.ClassOf(object).AllInterfaces() {
+		if methods := s.functionalMethods(implemented); len(methods) > 0 && int(methods[0].ArgWords)-1 == len(sig.params) {
+			if !slices.ContainsFunc(found, func(m *vm.Method) bool { return m.Name() == methods[0].Name() }) {
+				found = append(found, methods[0])
+			}
+		}
+	}
+	if len(found) > 1 {
+		return true, fmt.Errorf("%s is ambiguous%s", into.Type(), listMethods(found))
+	} else if len(found) == 0 {
+		return false, nil
+	}
+	receiver, err := s.value(classfile.Reference, uint64(object))
+	if err != nil {
+		return true, err
+	}
+	function, err := s.newFunc(sig, found[0].Class(), onReceiver, selector{found[0].Name(), found[0].Descriptor()}, receiver)
+	if err == nil {
+		into.Set(function)
+	}
+	return true, err
+}
+
+func (s *session) newFunc(sig signature, class *vm.Class, how form, wanted selector, receiver Value) (reflect.Value, error) {
+	shapes := make([]shape, len(sig.params))
+	for i, goType := range sig.params {
+		shapes[i].goType = goType
+	}
+	p, err := s.resolve(class, how, wanted, shapes)
+	if err != nil {
+		return reflect.Value{}, err
+	}
+	if sig.result != nil && !s.mayConvert(p.result, sig.result) {
+		return reflect.Value{}, fmt.Errorf("%s returns %s, which does not convert to %s", methodName(p.method), typeName(p.result), sig.result)
+	}
+	c := &typedCall{signature: sig, env: s.env, plan: p, isConstructor: how == asConstructor, receiver: receiver}
+	if p.gathered == nil {
+		c.lanes = s.lanesOf(sig, p.params, p.result)
+	}
+	if c.lanes != nil {
+		return gocall.Make(sig.goType, c.lanes.layout, c.inRegisters), nil
+	}
+	return reflect.MakeFunc(sig.goType, c.byReflection), nil
+}
+
+// bound appends the receiver, if the func has one of its own.
+func (c *typedCall) bound(s *session, args []argument) ([]argument, error) {
+	if c.receiver.IsNull() {
+		return args, nil
+	}
+	_, word, err := s.open(c.receiver)
+	return append(args, argument{held: s.t.Hold(heap.Ref(word))}), err
+}
+
+func (c *typedCall) inRegisters(r *gocall.Registers) {
+	all, ctx := c.lanes, context.Background()
+	if c.takesContext {
+		ctx = gocall.Interface[context.Context](r, all.layout.In[0])
+	}
+	err := c.env.do(ctx, func(s *session) error {
+		var room [usualArguments]argument
+		args, err := c.bound(s, room[:0])
+		if err == nil {
+			args, err = s.start(c.plan, c.isConstructor, args)
+		}
+		if err != nil {
+			return err
+		}
+		for i := range all.params {
+			l := &all.params[i]
+			v, err := l.toJava(s, r)
+			if err != nil {
+				return c.plan.explain(err, i)
+			}
+			args = append(args, s.stage(l.class.Kind, v))
+		}
+		word, err := s.invoke(c.plan.method, c.isConstructor, args)
+		if err != nil || c.result == nil {
+			return err
+		}
+		if err := all.result.toGo(s, r, word); err != nil {
+			return c.explainResult(err)
+		}
+		return nil
+	})
+	if err != nil && c.result != nil {
+		all.result.set(r, reflect.Zero(c.result))
+	}
+	if c.mayFail {
+		gocall.SetInterface(r, all.errorSlot(), err)
+	} else if err != nil {
+		panic(err)
+	}
+}
+
+func (c *typedCall) byReflection(in []reflect.Value) (out []reflect.Value) {
+	ctx := context.Background()
+	if c.takesContext {
+		ctx, _ = reflect.TypeAssert[context.Context](in[0])
+	}
+	if c.result != nil {
+		out = append(out, reflect.New(c.result).Elem())
+	}
+	err := c.env.do(ctx, func(s *session) error {
+		args, err := c.bound(s, nil)
+		if err != nil {
+			return err
+		}
+		word, err := s.carryOut(c.plan, args, in[c.first:])
+		if err != nil || c.result == nil {
+			return err
+		}
+		if err := s.toGo(c.plan.result.Kind, word, out[0]); err != nil {
+			return c.explainResult(err)
+		}
+		return nil
+	})
+	if err != nil && c.result != nil {
+		out[0].SetZero()
+	}
+	if c.mayFail {
+		return append(out, reflect.ValueOf(&err).Elem())
+	} else if err != nil {
+		panic(err)
+	}
+	return out
+}
+
+func (c *typedCall) explainResult(err error) error {
+	return explain(err, "result of %s", methodName(c.plan.method))
+}

@@ -1,0 +1,227 @@
+package vm
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/heap"
+)
+
+// Embedder is a Go program that holds Java objects. It is called with the world stopped.
+type Embedder interface {
+	// DropHandles frees the globals that Go no longer uses, and reports whether there were
+	// any. With urgent, the heap is full and finding them is worth a collection of Go's.
+	DropHandles(urgent bool) bool
+	// Collected follows each collection. If classes were unloaded, their addresses may be reused.
+	Collected(result heap.Result, unloaded bool)
+}
+
+type embedding struct {
+	embedder atomic.Pointer[Embedder]
+	caller   atomic.Pointer[Class]
+
+	mu    sync.Mutex
+	peers registry[Peer]
+	young []*Peer // those whose objects may be young
+}
+
+// Embed sets the VM's embedder.
+func (vm *VM) Embed(e Embedder) { vm.embedding.embedder.Store(&e) }
+
+// SetOutermostCaller names a permanent class to stand for Go where a method asks who called it.
+func (vm *VM) SetOutermostCaller(c *Class) { vm.embedding.caller.Store(c) }
+
+// OutermostCaller returns the mirror of that class, or null.
+func (t *Thread) OutermostCaller() heap.Ref {
+	if c := t.vm.embedding.caller.Load(); c != nil {
+		return t.Mirror(c)
+	}
+	return 0
+}
+
+// collectHeap runs a collection in which the embedder's dead handles keep nothing alive.
+func (vm *VM) collectHeap(request heap.Request) heap.Result {
+	embedder := vm.embedding.embedder.Load()
+	if embedder == nil {
+		return vm.heap.Collect(request)
+	}
+	e := *embedder
+	e.DropHandles(false)
+	result := vm.heap.Collect(request)
+	if request.Need > 0 && !result.Satisfied && e.DropHandles(true) {
+		e.Collected(result, len(vm.loaders.dead) > 0)
+		vm.freeDeadUnits()
+		request.Full = true
+		result = vm.heap.Collect(request)
+	}
+	e.Collected(result, len(vm.loaders.dead) > 0)
+	return result
+}
+
+// Peer is a Go value that lasts as long as a Java object.
+type Peer struct {
+	Value  any
+	object heap.Ref
+	number uint32
+}
+
+// AddPeer keeps a value while an object lives, and returns the number that finds it.
+func (t *Thread) AddPeer(object heap.Ref, value any) uint32 {
+	e, p := &t.vm.embedding, &Peer{Value: value, object: object}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	p.number, e.young = e.peers.add(p), append(e.young, p)
+	return p.number
+}
+
+// PeerOf returns the value that AddPeer gave a number, or nil if that was for another object.
+func (t *Thread) PeerOf(object heap.Ref, number uint32) any {
+	if slots := t.vm.embedding.peers.table(); int(number) < len(slots) {
+		if p := slots[number].Load(); p != nil && p.object == object {
+			return p.Value
+		}
+	}
+	return nil
+}
+
+func (e *embedding) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap.Ref) {
+	candidates := e.young
+	e.young = nil
+	visit := func(p *Peer) {
+		if !young || h.IsYoung(p.object) {
+			p.object = survivor(p.object)
+		}
+		if p.object == 0 {
+			e.peers.remove(p.number)
+		} else if h.IsYoung(p.object) {
+			e.young = append(e.young, p)
+		}
+	}
+	if young {
+		for _, p := range candidates {
+			visit(p)
+		}
+		return
+	}
+	for p := range e.peers.all {
+		visit(p)
+	}
+}
+
+// Pause makes a running thread stopped, for as long as its goroutine does other things. If
+// it has no frames, another goroutine may be the one to resume it.
+func (t *Thread) Pause() { t.leave() }
+
+// IsPaused reports whether the thread is stopped.
+func (t *Thread) IsPaused() bool { return t.block.State == abi.ThreadStopped }
+
+// Resume makes a paused thread running again. Objects may have moved.
+func (t *Thread) Resume() { t.enter() }
+
+// Entry is the state of a thread when a call from the embedder began.
+type Entry struct {
+	mark            Mark
+	locks           int
+	sp              uintptr
+	native          *Method
+	exits, contexts int
+	depth           int
+}
+
+// BeginCall starts a call that ctx can end, on a running thread.
+func (t *Thread) BeginCall(ctx context.Context, entry *Entry) {
+	c := &t.cancel
+	entry.mark, entry.locks, entry.sp, entry.native = t.Mark(), len(t.LockStack()), t.block.SP, t.native
+	entry.exits, entry.contexts, entry.depth = len(t.exits), len(c.contexts), c.depth
+	if ctx.Done() != nil {
+		c.forgetWatch()
+		c.contexts, c.depth = append(c.contexts, ctx), len(t.exits)
+	}
+}
+
+// Cancelled returns the error of the context that has interrupted the thread's call, or nil.
+func (t *Thread) Cancelled() error { return t.cancel.cause }
+
+// EndCall undoes BeginCall, even if a panic or runtime.Goexit has left Java frames behind.
+// It reports whether frames have been unwound by force, so that the thread's own state in
+// Java is in doubt.
+func (t *Thread) EndCall(entry *Entry) (forced bool) {
+	c := &t.cancel
+	if c.forced || len(t.exits) != entry.exits {
+		t.dropFrames(entry)
+		forced = true
+	}
+	t.handles, t.pending = t.handles[:entry.mark], 0
+	if len(c.contexts) != entry.contexts {
+		c.forgetWatch()
+		c.contexts[entry.contexts] = nil
+		c.contexts, c.depth = c.contexts[:entry.contexts], entry.depth
+		if c.cause != nil && !t.hasDoneContext() {
+			c.cause, c.forced = nil, false
+			t.clearInterrupt()
+		}
+	}
+	return forced
+}
+
+func (t *Thread) hasDoneContext() bool {
+	for _, ctx := range t.cancel.contexts {
+		if ctx.Err() != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Thread) clearInterrupt() {
+	*t.interruptStatus() = false
+	t.permit.Store(false)
+}
+
+// dropFrames forgets the frames that a call still has, and exits their monitors.
+func (t *Thread) dropFrames(entry *Entry) {
+	t.exits, t.block.SP, t.native, t.unwound = t.exits[:entry.exits], entry.sp, entry.native, nil
+	for slot := range t.tier.swapped {
+		if slot < entry.sp {
+			delete(t.tier.swapped, slot)
+		}
+	}
+	for held := t.LockStack(); len(held) > entry.locks; held = t.LockStack() {
+		_ = t.MonitorExit(held[len(held)-1].Object) // it is owned, so this cannot fail
+	}
+}
+
+// Rest pauses a thread without frames until its next call, which may be another goroutine's.
+func (t *Thread) Rest() {
+	if t.IsInterrupted() {
+		t.clearInterrupt()
+	}
+	if t.samples.tied {
+		t.untie()
+	}
+	if t.cpu.clock != 0 {
+		t.cpu.clock = 0
+		runtime.UnlockOSThread()
+	}
+	t.leave()
+}
+
+// Stop ends the VM without waiting for its threads.
+func (vm *VM) Stop() { vm.end(0) }
+
+// HasEnded reports whether the VM has halted or been stopped.
+func (vm *VM) HasEnded() bool { return vm.halted.Load() }
+
+// AwaitThreads returns when a VM that has ended has no threads left.
+func (vm *VM) AwaitThreads() { vm.threads.alive.Wait() }
+
+// IsExported reports whether a class is public, and code on the class path may name it.
+func (vm *VM) IsExported(c *Class) bool {
+	c = c.Element()
+	return c.Access.Has(classfile.AccPublic) &&
+		(c.IsPrimitive() || vm.modules.exports(vm.ModuleOfClass(c), c.Package(), vm.loaders.boot.unnamed))
+}

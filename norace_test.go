@@ -1,0 +1,8 @@
+//go:build !race
+
+package cortado_test
+
+const (
+	raceDetector = false
+	vmsToMake    = 2000
+)
