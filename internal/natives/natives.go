@@ -6,6 +6,7 @@ import (
 	"github.com/cortadovm/cortado/internal/native"
 	"github.com/cortadovm/cortado/internal/natives/attach"
 	"github.com/cortadovm/cortado/internal/natives/channels"
+	"github.com/cortadovm/cortado/internal/natives/colour"
 	"github.com/cortadovm/cortado/internal/natives/digest"
 	"github.com/cortadovm/cortado/internal/natives/fs"
 	"github.com/cortadovm/cortado/internal/natives/instrument"
@@ -41,6 +42,7 @@ var areas = [...]struct {
 	{system.Lookup, system.Declarations},
 	{net.Lookup, net.Declarations},
 	{process.Lookup, process.Declarations},
+	{colour.Lookup, colour.Declarations},
 	{attach.Lookup, attach.Declarations},
 	{instrument.Lookup, instrument.Declarations},
 }

@@ -41,6 +41,7 @@ var layers = []string{
 	"internal/verify",
 	"internal/host",
 	"internal/inflate",
+	"internal/icc",
 	"internal/agentjar",
 	"internal/jdk",
 	"internal/jimage",
