@@ -11,7 +11,7 @@ WITH_JDK := CORTADO_JDK="$$(go run ./scripts/getjdk)" && export CORTADO_JDK &&
 CASES ?= tests/cases/startup tests/cases/kernels tests/cases/apps
 RUNS ?= 3
 
-.PHONY: build run test test-workloads bench packages lint dist clean
+.PHONY: build run test test-workloads test-programs bench packages lint dist clean
 
 build:
 	go build -o bin/cortado ./cmd/cortado
@@ -26,11 +26,16 @@ test:
 test-workloads:
 	$(WITH_JDK) go test -timeout 30m -tags workloads -run 'TestApps|TestKernels' ./tests
 
+# More applications, too slow for CI. They need `make packages SET=programs`.
+test-programs:
+	$(WITH_JDK) go test -timeout 30m -tags workloads -run TestPrograms ./tests
+
 bench:
 	$(WITH_JDK) go run ./tests/bench -runs $(RUNS) $(CASES)
 
-# The Debian packages of the applications in tests/cases/apps. Run it as root.
-PACKAGES = $(sort $(shell cat tests/cases/apps/*/packages))
+# The Debian packages of a set in tests/cases. Run it as root.
+SET ?= apps
+PACKAGES = $(sort $(shell cat tests/cases/$(SET)/*/packages))
 packages:
 	dpkg --status $(PACKAGES) >/dev/null 2>&1 || { apt-get -qq update && \
 		DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $(PACKAGES) >/dev/null; }

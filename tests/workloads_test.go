@@ -12,3 +12,5 @@ import (
 
 func TestApps(t *testing.T)    { compareSet(t, "apps", harness.Modes()[:1]) }
 func TestKernels(t *testing.T) { compareSet(t, "kernels", harness.Modes()[:1]) }
+
+func TestPrograms(t *testing.T) { compareSet(t, "programs", harness.Modes()[:1]) }

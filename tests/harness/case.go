@@ -111,11 +111,15 @@ func (c *Case) runScript() string {
 }
 
 // copyTo makes a writable copy of the case's files in a new folder.
+// Links, by which cases share files, become copies.
 func (c *Case) copyTo(folder string) error {
-	if !c.isSingleFile() {
-		return os.CopyFS(folder, os.DirFS(c.path))
+	if c.isSingleFile() {
+		return errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, c.Name+".java"), []byte(c.read("")), 0o644))
 	}
-	return errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, c.Name+".java"), []byte(c.read("")), 0o644))
+	if output, err := exec.Command("cp", "--recursive", "--dereference", c.path, folder).CombinedOutput(); err != nil {
+		return fmt.Errorf("copy %s: %w\n%s", c.Name, err, output)
+	}
+	return nil
 }
 
 // Prepare builds the case with the JDK's own tools. Builds are kept in the
@@ -124,7 +128,7 @@ func (c *Case) Prepare(ctx context.Context, library jdk.JDK) error {
 	c.jdk = library.Original()
 	if packages := strings.Fields(c.read("packages")); len(packages) > 0 {
 		if exec.CommandContext(ctx, "dpkg", slices.Concat([]string{"--status"}, packages)...).Run() != nil {
-			return fmt.Errorf("%s needs the Debian packages %s; `make packages` installs them", c.Name, strings.Join(packages, ", "))
+			return fmt.Errorf("%s needs the Debian packages %s; `make packages` installs those of a set", c.Name, strings.Join(packages, ", "))
 		}
 	}
 	store, err := os.UserCacheDir()

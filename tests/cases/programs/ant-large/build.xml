@@ -1,0 +1,1 @@
+../ant-small/build.xml

@@ -1,0 +1,1 @@
+../fop-small/catalogue.xsl

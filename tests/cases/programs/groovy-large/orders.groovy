@@ -1,0 +1,1 @@
+../groovy-small/orders.groovy

@@ -1,0 +1,1 @@
+../hsqldb-small/Library.java

@@ -1,0 +1,1 @@
+../derby-small/Library.java

@@ -1,0 +1,1 @@
+../jruby-small/site.rb

@@ -1,0 +1,1 @@
+../jython-small/logs.py

@@ -1,0 +1,1 @@
+../maven-small/pom.xml

@@ -1,0 +1,1 @@
+../scala-small/Calculator.scala

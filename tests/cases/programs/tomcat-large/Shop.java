@@ -1,0 +1,1 @@
+../tomcat-small/Shop.java
