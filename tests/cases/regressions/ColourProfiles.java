@@ -38,7 +38,7 @@ public class ColourProfiles {
         for (int type : new int[] {BufferedImage.TYPE_INT_ARGB, BufferedImage.TYPE_INT_BGR, BufferedImage.TYPE_3BYTE_BGR, BufferedImage.TYPE_4BYTE_ABGR}) {
             var source = new BufferedImage(1500, 2, type);
             source.setRGB(1499, 1, 0x80ff4000);
-            var op = new ColorConvertOp(null);
+            var op = new ColorConvertOp(ColorSpace.getInstance(ColorSpace.CS_CIEXYZ), null);
             System.out.printf("%x %d%n", op.filter(source, new BufferedImage(1500, 2, BufferedImage.TYPE_4BYTE_ABGR)).getRGB(1499, 1),
                 op.filter(source, new BufferedImage(1500, 2, BufferedImage.TYPE_USHORT_GRAY)).getRaster().getSample(1499, 1, 0) >> 10);
         }
