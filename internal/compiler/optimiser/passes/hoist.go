@@ -35,6 +35,7 @@ func (p *Pipeline) hoist() (changed bool) {
 		}
 		marked, changed = h.marked, changed || h.changed
 	}
+	changed = p.mergeCounters() || changed
 	// This adds blocks that the loops do not list, so nothing can be hoisted afterwards.
 	for _, loop := range p.f.Loops {
 		changed = p.predicate(loop) || changed

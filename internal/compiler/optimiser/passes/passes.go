@@ -38,9 +38,6 @@ func (p *Pipeline) Run(f *ir.Func) {
 	for round := 0; round < 4 && p.replaceObjects(); round++ {
 		p.simplify()
 	}
-	if p.mergeCounters() {
-		p.simplify()
-	}
 	// Hoisting relies on checks being guards and branches, so selects come after it.
 	changed := len(f.Loops) > 0 && p.hoist()
 	if p.convertBranches() || changed {

@@ -1,0 +1,89 @@
+public class Objects {
+    record Pair(int left, long right) {}
+
+    static final class Cell {
+        int value;
+        synchronized void add(int n) { value += n; }
+    }
+
+    static Object leaked;
+
+    // lacks: New|Lock|Load
+    static int local(int n) {
+        Cell cell = new Cell();
+        cell.add(n);
+        cell.add(new Pair(n, 2).left());
+        return cell.value;
+    }
+
+    // The rare path deoptimises, and has the object made then.
+    // compilations: 3
+    static int leaksLate(int n, int late) {
+        Cell cell = new Cell();
+        synchronized (cell) {
+            for (int i = 0; i < 50; i++) {
+                cell.value += i;
+                if (n == late && i == 20) leaked = cell;
+            }
+            return Thread.holdsLock(Objects.class) ? 0 : cell.value;
+        }
+    }
+
+    // has: New
+    // hottest lacks: New
+    static Pair accumulate(int n) {
+        Pair pair = new Pair(0, 1);
+        for (int i = 0; i < n; i++) pair = new Pair(pair.left() + i, pair.right() * 3);
+        return pair;
+    }
+
+    // lacks: Box|New
+    static long boxed(int n) {
+        Long total = 0L;
+        for (int i = 0; i < n; i++) total += i * 1000;
+        return total;
+    }
+
+    // The division fails at last, both while best is null and while it is not.
+    // lacks: New
+    static long best(int n, int failAt) {
+        Pair best = null;
+        try {
+            for (int i = 0; i < n; i++) {
+                Pair found = i % 3 == 2 ? new Pair(i * 37 % 101, 1000 / (i - failAt)) : null;
+                if (found != null && (best == null || found.left() > best.left())) best = found;
+            }
+        } catch (ArithmeticException e) {
+            return best == null ? -1 : -best.right();
+        }
+        return best == null ? 0 : best.right();
+    }
+
+    // Both variables may name one object, so it stays.
+    // has: New
+    static int aliased(int n) {
+        Cell first = new Cell(), second = first;
+        for (int i = 0; i < n; i++) {
+            first.value += i;
+            if (i == 7) first = new Cell();
+            second.value++;
+        }
+        return first.value * 31 + second.value;
+    }
+
+    static int largest(int... values) {
+        int most = 0;
+        for (int value : values) most = Math.max(most, value);
+        return most;
+    }
+
+    // lacks: NewArray
+    static int varargs(int n) { return largest(n, n ^ 21, 7); }
+
+    public static void main(String[] args) {
+        for (int round = 0; round < 600; round++) {
+            System.out.println(local(round) + leaksLate(round, 500) + accumulate(99).right() + boxed(99) + best(99, -1) + aliased(20) + varargs(round));
+        }
+        System.out.println(((Cell) leaked).value + " " + best(99, 2) + " " + best(99, 50));
+    }
+}
