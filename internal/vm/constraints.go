@@ -106,13 +106,7 @@ func (vm *VM) violatedBy(descriptor string, a, b *Class) string {
 // constrainedTypes yields the types in a descriptor that two loaders could disagree on.
 func constrainedTypes(descriptor string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for at := 0; at < len(descriptor); {
-			if descriptor[at] == '(' || descriptor[at] == ')' {
-				at++
-				continue
-			}
-			part := descriptor[at:classfile.FieldEnd(descriptor, at)]
-			at += len(part)
+		for part := range typesIn(descriptor) {
 			// Only the built-in loaders can define a class under java/, and they never disagree.
 			element := part[classfile.Dimensions(part):]
 			if element[0] == 'L' && !strings.HasPrefix(element, "Ljava/") && !yield(part) {

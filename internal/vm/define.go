@@ -70,6 +70,7 @@ func (t *Thread) Define(source ClassSource) (*Class, error) {
 	if t.vm.options.Verify == VerifyNone || t.vm.options.Verify == VerifyRemote && (source.isTrustedCode() || transformed == nil && t.vm.mayBeAnAgents(&source)) {
 		c.State().Verified = true
 	}
+	t.noteSpun(c, &source, classData.Ref() != 0)
 	return t.publish(c, u, &source)
 }
 

@@ -1,7 +1,7 @@
 package vm
 
 import (
-	"slices"
+	"iter"
 	"strings"
 	"sync/atomic"
 
@@ -83,10 +83,26 @@ func (t *Thread) accessibleType(from *Class, descriptor string) (*Class, error) 
 	return c, t.CheckClassAccess(from, c)
 }
 
+// typesIn yields a method descriptor's parameters and then its result, or a field descriptor itself.
+func typesIn(descriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if descriptor[0] != '(' {
+			yield(descriptor)
+			return
+		}
+		for parameter := range classfile.Params(descriptor) {
+			if !yield(parameter) {
+				return
+			}
+		}
+		yield(classfile.Result(descriptor))
+	}
+}
+
 // MethodType resolves a method descriptor for code in from.
 func (t *Thread) MethodType(from *Class, descriptor string) (heap.Ref, error) {
 	var types []*Class
-	for _, part := range append(slices.Collect(classfile.Params(descriptor)), classfile.Result(descriptor)) {
+	for part := range typesIn(descriptor) {
 		c, err := t.accessibleType(from, part)
 		if err != nil {
 			return 0, err
@@ -273,19 +289,27 @@ func (t *Thread) bindSite(cells abi.Offset, adapter *Method, appendix abi.Offset
 }
 
 func (t *Thread) linkDynamicCall(from *Class, index classfile.Index, cells abi.Offset) (target abi.Offset, err error) {
-	err = t.repeatingFailure(from, uint32(cells), func() error {
-		args, err := t.bootstrapCall(from, index)
-		if err != nil {
+	err = t.repeatingFailure(from, uint32(cells), func() (err error) {
+		if target, err = t.linkShortcut(from, index, cells); target != 0 || err != nil {
 			return err
 		}
-		adapter, appendix, err := t.callLinker(from, "linkCallSite", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"+
-			"Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", args)
+		adapter, appendix, err := t.linkThroughLibrary(from, index)
 		if err == nil {
 			target = t.bindSite(cells, adapter, appendix)
 		}
 		return err
 	})
 	return target, err
+}
+
+// linkThroughLibrary runs a call site's bootstrap method. Its results are callLinker's.
+func (t *Thread) linkThroughLibrary(from *Class, index classfile.Index) (*Method, abi.Offset, error) {
+	args, err := t.bootstrapCall(from, index)
+	if err != nil {
+		return nil, 0, err
+	}
+	return t.callLinker(from, "linkCallSite", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"+
+		"Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", args)
 }
 
 // linkPolymorphicCall links a call of a signature polymorphic method. The sites that

@@ -12,6 +12,8 @@ import (
 
 // linkage is the state of linking and initialisation that is too rare for cells.
 type linkage struct {
+	concatenators sync.Map // a shape to its adapter's *Method
+
 	mu       sync.Mutex
 	awaiting map[*Class][]*Thread      // threads waiting for another to initialise a class
 	failures map[failureKey]abi.Offset // roots of errors

@@ -73,16 +73,12 @@ func (t *Thread) CheckConstant(from *Class, index classfile.Index) (target Targe
 }
 
 func (t *Thread) checkDescriptor(from *Class, descriptor string) error {
-	if descriptor[0] == '(' {
-		for parameter := range classfile.Params(descriptor) {
-			if _, err := t.accessibleType(from, parameter); err != nil {
-				return err
-			}
+	for part := range typesIn(descriptor) {
+		if _, err := t.accessibleType(from, part); err != nil {
+			return err
 		}
-		descriptor = classfile.Result(descriptor)
 	}
-	_, err := t.accessibleType(from, descriptor)
-	return err
+	return nil
 }
 
 // ThrowNotImplemented throws the error of an interface call on a class that lacks the interface.

@@ -48,8 +48,10 @@ type Options struct {
 	HandleSignals bool
 
 	Optimiser OptimiserOptions
-	Reports   Reports
-	Hooks     Hooks
+	// LibraryLinkage has java.lang.invoke link every call site, as the oracle of the shortcuts.
+	LibraryLinkage bool
+	Reports        Reports
+	Hooks          Hooks
 	// BasicCPU generates code without the optional instructions, such as AVX2.
 	BasicCPU bool
 

@@ -31,6 +31,7 @@ const (
 	recordVerified                        // the class; those that verification loaded
 	recordBaseline                        // the method; a Baseline or Resumable blob
 	recordOptimised                       // the method; an Optimised blob
+	recordSite                            // see siteOwner; a savedSite
 	recordProfile                         // the method; its cells
 	recordTrap                            // the method; a savedTrap
 	recordVaries                          // a facts.Variable; the same

@@ -64,10 +64,13 @@ func (s *savedStart) lacksBootClasses() bool {
 // mayStartSaved reports whether the options leave java.base as it is, and its loading unwatched.
 func (vm *VM) mayStartSaved() bool {
 	o := &vm.options
-	patchesBase := func(p Property) bool {
+	return !o.VerboseClass && o.Hooks.Event == nil && o.Verify != VerifyAll && !o.Optimiser.Eager && !vm.hasAgents() && !o.patchesBase()
+}
+
+func (o *Options) patchesBase() bool {
+	return slices.ContainsFunc(o.Properties, func(p Property) bool {
 		return strings.HasPrefix(p.Key, "jdk.module.patch.") && strings.HasPrefix(p.Value, javaBase+"=")
-	}
-	return !o.VerboseClass && o.Hooks.Event == nil && o.Verify != VerifyAll && !o.Optimiser.Eager && !vm.hasAgents() && !slices.ContainsFunc(o.Properties, patchesBase)
+	})
 }
 
 // restoreStart is the first step of booting. It changes nothing unless all that it needs is intact.

@@ -24,6 +24,8 @@ func (p *parser) parseDiagnostic(text string) error {
 	switch name {
 	case "gc-stress":
 		p.VM.Heap.Stress = count(defaultGCStress)
+	case "library-linkage":
+		p.VM.LibraryLinkage = true
 	case "verify-heap":
 		p.VM.Heap.Verify = true
 	case "basic-cpu":

@@ -38,6 +38,7 @@ var layers = []string{
 	"internal/heap",
 	"internal/code",
 	"internal/methodarea",
+	"internal/adapter",
 	"internal/verify",
 	"internal/host",
 	"internal/inflate",

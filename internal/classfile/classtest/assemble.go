@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	cf "github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/classfile/writer"
 )
 
 // Code assembles a Code attribute. Statements are separated by commas or line ends:
@@ -34,9 +35,9 @@ func (c *Class) Code(maxStack, maxLocals int, source string, attributes ...[]byt
 		}
 	}
 	if a.frames != nil {
-		attributes = append(attributes, c.Attribute(cf.AttrStackMapTable, list(a.frames)))
+		attributes = append(attributes, c.Attribute(cf.AttrStackMapTable, writer.List(a.frames)))
 	}
-	return c.Attribute(cf.AttrCode, slices.Concat(U2(maxStack, maxLocals), u4(len(a.code)), a.code, list(a.handlers), list(attributes)))
+	return c.Attribute(cf.AttrCode, slices.Concat(U2(maxStack, maxLocals), writer.U4(len(a.code)), a.code, writer.List(a.handlers), writer.List(attributes)))
 }
 
 type assembler struct {
@@ -110,7 +111,7 @@ func (a *assembler) types(words []string) []byte {
 			items = append(items, append([]byte{itemObject}, U2(a.class.Class(word))...))
 		}
 	}
-	return list(items)
+	return writer.List(items)
 }
 
 func (a *assembler) offset(label string) int { return a.labels[label] - len(a.code) }
@@ -122,7 +123,7 @@ func (a *assembler) operands(op cf.Opcode, words []string) []byte {
 	case cf.FormBranch:
 		return U2(a.offset(words[0]))
 	case cf.FormFarBranch:
-		return u4(a.offset(words[0]))
+		return writer.U4(a.offset(words[0]))
 	case cf.FormWide:
 		b := []byte{byte(opcode(words[0]))}
 		for _, word := range words[1:] {
@@ -157,18 +158,18 @@ func (a *assembler) reference(op cf.Opcode, words []string) cf.Index {
 }
 
 func (a *assembler) switchOperands(op cf.Opcode, words []string) []byte {
-	b := append(make([]byte, -(len(a.code)+1)&3), u4(a.offset(words[0]))...)
+	b := append(make([]byte, -(len(a.code)+1)&3), writer.U4(a.offset(words[0]))...)
 	if op == cf.OpTableswitch {
 		low := number(words[1])
-		b = slices.Concat(b, u4(low), u4(low+len(words)-3))
+		b = slices.Concat(b, writer.U4(low), writer.U4(low+len(words)-3))
 		for _, label := range words[2:] {
-			b = append(b, u4(a.offset(label))...)
+			b = append(b, writer.U4(a.offset(label))...)
 		}
 		return b
 	}
-	b = append(b, u4(len(words)/2)...)
+	b = append(b, writer.U4(len(words)/2)...)
 	for pair := range slices.Chunk(words[1:], 2) {
-		b = slices.Concat(b, u4(number(pair[0])), u4(a.offset(pair[1])))
+		b = slices.Concat(b, writer.U4(number(pair[0])), writer.U4(a.offset(pair[1])))
 	}
 	return b
 }
