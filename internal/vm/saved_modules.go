@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
@@ -121,11 +122,12 @@ func (d *moduleTable) list() []*Module {
 	return members
 }
 
-// DefineArchivedModules makes the VM's side of the boot layer that came with the cache. No other
-// thread is using modules yet.
+// DefineArchivedModules makes the VM's side of the boot layer that came with the cache. The
+// library's own threads may be loading classes, and must see java.base with its packages.
 func (t *Thread) DefineArchivedModules() error {
 	r, d := &t.vm.modules, &moduleTable{bytes: t.vm.saved.archives.moduleTable}
 	d.modules = make([]*Module, d.number())
+	roots := make([]abi.Offset, len(d.modules))
 	for i := range d.modules {
 		object, flags := heap.Ref(d.number()), d.number()
 		l, err := t.LoaderOf(Get[heap.Ref](t, object, "loader"))
@@ -136,14 +138,15 @@ func (t *Thread) DefineArchivedModules() error {
 		if name := d.text(); name != javaBase {
 			m = r.newModule(l, name)
 		}
-		if m.object, err = t.newRoot(l.unit, object); err != nil {
+		if roots[i], err = t.newRoot(l.unit, object); err != nil {
 			return err
 		}
 		m.open, m.readsUnnamed, m.Version, m.Location = flags&flagOpen != 0, flags&flagReadsUnnamed != 0, d.text(), d.text()
 		*heap.Field[uint32](t.heap, object, t.ClassOf(object).Injected), d.modules[i] = m.id, m
 	}
-	for _, m := range d.modules {
-		m.reads = d.list()
+	r.mu.Lock()
+	for i, m := range d.modules {
+		m.object, m.reads = roots[i], d.list()
 		if packages := d.number(); len(m.loader.packages) == 0 {
 			m.loader.packages = make(map[string]*modulePackage, packages)
 		}
@@ -152,6 +155,7 @@ func (t *Thread) DefineArchivedModules() error {
 			m.loader.packages[name] = &modulePackage{m, flags&flagToAll != 0, flags&flagToUnnamed != 0, d.list()}
 		}
 	}
+	r.mu.Unlock()
 	t.moveEarlyClassesInto(t.ModuleObject(r.base))
 	return t.consumeModuleProperties()
 }
