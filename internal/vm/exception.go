@@ -149,9 +149,9 @@ func (t *Thread) raise(err error) error {
 	case errors.Is(err, ErrThrown):
 		return ErrThrown
 	case errors.Is(err, methodarea.ErrFull):
-		return t.throwOutOfMemory("Metaspace")
+		return t.throwNoRoomForClasses("Metaspace")
 	case errors.Is(err, code.ErrFull):
-		return t.throwOutOfMemory("Out of space in the code region")
+		return t.throwNoRoomForClasses("Out of space in the code region")
 	}
 	return t.Throw(InternalError, err.Error())
 }
@@ -226,4 +226,10 @@ func (t *Thread) throwOutOfMemory(message string) error {
 	t.noCollection = true
 	defer func() { t.noCollection = false }()
 	return t.throwUnconstructed(known.outOfMemoryError, message)
+}
+
+// throwNoRoomForClasses also makes the next definition collect, for the program may react by dropping loaders.
+func (t *Thread) throwNoRoomForClasses(message string) error {
+	t.vm.collections.metaspaceMark.Store(0)
+	return t.throwOutOfMemory(message)
 }

@@ -45,13 +45,22 @@ func (t *Thread) siteCells(f machineFrame, m *Method, site *code.Site) abi.Offse
 	if site.Cells != code.FarCells {
 		return f.blob.Profile + 4*abi.Offset(site.Cells)
 	}
-	pool := m.Class().Pool()
-	for far := range profile.Sites(&pool, m.Code().Bytecode) {
-		if far.BCI == int(site.BCI) {
-			return f.blob.Profile + far.At
+	if epoch := t.vm.collections.count.Load(); t.far == nil || t.far.method != m || t.far.epoch != epoch {
+		t.far = &farCells{m, epoch, map[int]abi.Offset{}}
+		pool := m.Class().Pool()
+		for far := range profile.Sites(&pool, m.Code().Bytecode) {
+			t.far.at[far.BCI] = far.At
 		}
 	}
-	panic(fmt.Sprintf("vm: %s has no cells at %d", m, site.BCI))
+	return f.blob.Profile + t.far.at[int(site.BCI)]
+}
+
+// farCells is the layout of one huge method's profile, so that its thousands of sites do not
+// each search for their place. A collection may unload the method, and so ends it.
+type farCells struct {
+	method *Method
+	epoch  uint64
+	at     map[int]abi.Offset // by bytecode index
 }
 
 func (t *Thread) resolveClassUse(from *Class, op classfile.Opcode, index classfile.Index) (*Class, error) {

@@ -29,6 +29,7 @@ type Thread struct {
 	unwound   error   // why the innermost call from Go ended abruptly
 	serveFunc func()  // serve, bound once
 	defining  []definition
+	far       *farCells
 	spinning  *spinning
 	tier      threadTier
 	cancel    cancellation

@@ -123,7 +123,7 @@ func (vm *VM) open() (err error) {
 	if err = vm.mapLayer(); err != nil {
 		return err
 	}
-	vm.collections.metaspaceMark.Store(vm.code.Used())
+	vm.collections.metaspaceMark.Store(vm.code.Used() + metaspaceGrowth)
 	if vm.heap, err = heap.New(vm.space, vm.options.Heap, (*collectorClient)(vm)); err != nil {
 		return err
 	}

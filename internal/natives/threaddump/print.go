@@ -132,12 +132,12 @@ func (p *printer) deadlocks(cycles [][]*Thread) {
 	for _, cycle := range cycles {
 		p.printf("\nFound one Java-level deadlock:\n=============================\n")
 		for i, d := range cycle {
-			verb := "waiting to lock monitor"
+			awaited := "waiting to lock monitor 0x%016[1]x (object 0x%016[1]x, a %[2]s)"
 			if d.IsParked() {
-				verb = "waiting for ownable synchronizer"
+				awaited = "waiting for ownable synchronizer 0x%016x, (a %s)"
 			}
-			p.printf("\"%s\":\n  %s %s,\n  which is held by \"%s\"\n\n",
-				Printable(d.Name), verb, p.object(d.Awaited.Ref()), Printable(cycle[(i+1)%len(cycle)].Name))
+			awaited = fmt.Sprintf(awaited, p.t.IdentityHash(d.Awaited.Ref()), Printable(p.t.ClassOf(d.Awaited.Ref()).ExternalName()))
+			p.printf("\"%s\":\n  %s,\n  which is held by \"%s\"\n\n", Printable(d.Name), awaited, Printable(cycle[(i+1)%len(cycle)].Name))
 		}
 		p.printf("Java stack information for the threads listed above:\n===================================================\n")
 		for _, d := range cycle {
