@@ -65,6 +65,8 @@ type Thread struct {
 
 	Base             uintptr // of the VM's address space
 	GoSP, GoBP, GoPC uintptr // where an exit to Go continues
+	// Env is the thread's [Env] while its code runs outside Go's scheduler, and so may call C.
+	Env uintptr
 
 	Args [MaxArgs]uint64
 }
@@ -111,7 +113,8 @@ const (
 	ServiceThrowStore          // the value's class
 	ServiceThrowNotImplemented // the receiver's class, the interface
 	ServiceDeoptimise
-	ServiceStep // baseline code compiled for tracing is about to run the site's instruction
+	ServiceStep    // baseline code compiled for tracing is about to run the site's instruction
+	ServiceForeign // an operation of the linker to C code; see package jni
 	// ServiceFault is for a bad memory access in generated code: signal number, address. In place
 	// of a return address it has the instruction that failed, which cannot be resumed.
 	ServiceFault

@@ -14,6 +14,7 @@ const (
 	Resumable      // baseline code with an entry at every instruction
 	Optimised
 	Routine // a leaf without a frame, such as an intrinsic
+	Foreign // goes from Java to C, or back
 )
 
 // Blob is the header of installed code. The instructions follow it at [HeaderSize],

@@ -103,9 +103,11 @@ func (h *Heap) preferHugePages() {
 
 // openEden starts an empty eden at bottom, with room for need bytes if the heap has it.
 func (h *Heap) openEden(bottom, need uint64) {
-	h.edenBottom = bottom
-	h.edenTop.Store(bottom)
-	h.edenLimit.Store(min(bottom+min(max(h.policy.eden, need), h.free()), h.eden.end))
+	wanted := max(h.policy.eden, need)
+	room := h.pinned.roomIn(span{bottom, h.eden.end}, wanted)
+	h.edenBottom = room.start
+	h.edenTop.Store(room.start)
+	h.edenLimit.Store(min(room.start+min(wanted, h.free()), room.end))
 	h.slowPaths.Store(0)
 }
 

@@ -11,6 +11,7 @@ type Request struct {
 	ClearSoft bool   // implies Full; the heap does this itself before it reports failure
 	Need      uint64 // the size of the allocation that failed, if one did
 	Cause     string // copied to the Result
+	Pinned    []Place
 }
 
 // Result describes what [Heap.Collect] did.
@@ -18,6 +19,8 @@ type Result struct {
 	// Satisfied says that Allocate will now find Request.Need bytes. If not, the heap is
 	// full, or so nearly that the program would do little but collect: throw OutOfMemoryError.
 	Satisfied bool
+	// Hindered says that a pinned array kept a full collection from freeing all that it could.
+	Hindered bool
 
 	Full          bool
 	Cause         string
@@ -49,6 +52,7 @@ func (h *Heap) Collect(request Request) Result {
 	start := time.Now()
 	h.prefaulter.cancel()
 	h.client.RetireBuffers()
+	h.pinned = spansOf(request.Pinned)
 	h.samplePools()
 	h.snapshot.noteChanges(h.memory)
 	h.mustVerify("before")
@@ -70,7 +74,7 @@ func (h *Heap) Collect(request Request) Result {
 			h.runFull(true)
 		}
 		if exhausted() {
-			result.Satisfied = false
+			result.Satisfied, result.Hindered = false, h.pinned.endIn(h.old) > h.old.start
 			h.policy.forgiveThrashing()
 		}
 	}
@@ -138,6 +142,6 @@ const Poison = 0xFFFF_FFFF
 
 func (h *Heap) poison(s span) {
 	if h.config.Stress > 0 {
-		s.eachSlot(func(slot uint64) { *h.slot(slot) = Poison })
+		h.pinned.eachGap(s, func(gap span) { gap.eachSlot(func(slot uint64) { *h.slot(slot) = Poison }) })
 	}
 }

@@ -88,8 +88,10 @@ func (h *Heap) compact(sources []span) uint64 {
 		memory: h.memory, marks: h.marks, targets: h.targets,
 		large: abi.RefAt(h.largeArea.start), largeWords: abi.RefAt(h.largeArea.size()),
 	}}
-	c.firstMoved = abi.RefAt(c.nextMark(sources[0], ^uint64(0)))
-	top := c.plan(sources)
+	fixed := span{h.old.start, h.pinned.endIn(h.old)}
+	c.firstMoved = abi.RefAt(c.nextMark(span{fixed.end, sources[0].end}, ^uint64(0)))
+	top := c.plan(sources, fixed.end)
+	c.fillHoles(fixed)
 
 	arrays := h.rootArea().pieces(nil, stripeSize)
 	for _, array := range h.large.arrays {
@@ -130,14 +132,19 @@ func (s span) pieces(pieces []span, size uint64) []span {
 	return pieces
 }
 
-// plan fills in targets and stripes, and returns where the live objects will end.
-func (c *compaction) plan(sources []span) uint64 {
+// plan fills in targets and stripes, and returns where the live objects will end. Those below
+// fixedEnd stay where they are.
+func (c *compaction) plan(sources []span, fixedEnd uint64) uint64 {
+	lastFixed := uint64(abi.RefAt(fixedEnd) - 1)
 	next := abi.RefAt(sources[0].start)
 	for _, source := range sources {
 		for _, piece := range source.pieces(nil, stripeSize) {
 			before := next
 			for card := piece.start >> abi.CardShift; card<<abi.CardShift < piece.end; card++ {
 				if marks := *c.marks.at(card); marks != 0 {
+					if card == lastFixed>>markShift {
+						next = abi.RefAt(fixedEnd) - Ref(bits.OnesCount64(marks<<(markMask-lastFixed&markMask)))
+					}
 					*c.targets.at(card) = next
 					next += Ref(bits.OnesCount64(marks))
 				}
@@ -161,7 +168,7 @@ func (c *compaction) plan(sources []span) uint64 {
 
 func (c *compaction) updateStripe(stripe span) {
 	for run := c.nextRun(stripe); run.start < run.end; run = c.nextRun(span{run.end, stripe.end}) {
-		c.updateRun(run, run.start-c.target(abi.RefAt(run.start)).Distance())
+		c.updateRun(run, run.start-c.place(run.start))
 	}
 }
 
@@ -207,7 +214,7 @@ func (c *compaction) moveReadyStripes(justUpdated int) {
 
 func (c *compaction) moveStripe(stripe span) {
 	for run := c.nextRun(stripe); run.start < run.end; run = c.nextRun(span{run.end, stripe.end}) {
-		if to := c.target(abi.RefAt(run.start)).Distance(); to != run.start {
+		if to := c.place(run.start); to != run.start {
 			copy(c.bytes(to, run.size()), c.bytes(run.start, run.size()))
 		}
 	}

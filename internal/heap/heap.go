@@ -68,7 +68,8 @@ type Heap struct {
 	totals      totals
 	resident    resident
 	prefaulter  prefaulter
-	checksAlone int // see crew; tests lower it
+	pinned      pinnedSpans // at the last collection
+	checksAlone int         // see crew; tests lower it
 
 	references ReferenceLayout
 	pending    atomic.Uint32 // the Ref at the head of the pending list

@@ -17,7 +17,7 @@ type prefaulter struct {
 // prefault starts on the memory that a cycle like the last will be the first to touch.
 func (h *Heap) prefault(promoted uint64) {
 	r, to := &h.resident, 0
-	if h.survivors.start == h.survivor[0].start {
+	if h.survivor[0].contains(h.survivors.start) {
 		to = 1
 	}
 	var fresh []span

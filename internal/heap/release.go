@@ -14,10 +14,10 @@ func (h *Heap) releaseUnused(asked bool) {
 	r := &h.resident
 	h.releaseAbove(&r.eden, h.edenLimit.Load())
 	for i, s := range h.survivor {
-		if s.start == h.survivors.start {
+		if s.contains(h.survivors.start) {
 			r.survivor[i] = max(r.survivor[i], h.survivors.end)
 		}
-		h.releaseAbove(&r.survivor[i], s.start+2*h.survivors.size()+region.HugePageSize)
+		h.releaseAbove(&r.survivor[i], max(s.start+2*h.survivors.size()+region.HugePageSize, h.survivors.within(s).end))
 	}
 	spareOld, spareLarge := h.policy.oldLimit-min(h.policy.oldLimit, h.tenured()), 2*max(h.policy.largeAllowance(), h.large.freed)
 	if asked {
@@ -31,7 +31,7 @@ func (h *Heap) releaseUnused(asked bool) {
 
 // releaseAbove gives back a space's whole huge pages above keep.
 func (h *Heap) releaseAbove(end *uint64, keep uint64) {
-	if keep = region.AlignUp(keep, region.HugePageSize); *end > keep {
+	if keep = region.AlignUp(h.pinned.endIn(span{keep, *end}), region.HugePageSize); *end > keep {
 		h.space.Release(keep, region.AlignUp(*end, region.PageSize)-keep)
 		*end = keep
 	}

@@ -33,10 +33,11 @@ const oldestAge = abi.HeaderAgeMask >> abi.HeaderAgeShift
 func (h *Heap) collectYoung() (copied ageTable, scanned uint64) {
 	y := &youngCollection{Heap: h, references: h.newReferenceProcessor(false), oldEnd: h.oldTop}
 	from, to := h.survivor[0], h.survivor[1]
-	if h.survivors.start == to.start {
+	if to.contains(h.survivors.start) {
 		from, to = to, from
 	}
 	y.condemned = span{min(from.start, h.eden.start), max(from.end, h.eden.end)}
+	to = h.pinned.roomIn(to, h.policy.survivorCapacity())
 	y.toSpace = span{to.start, to.start}
 	y.toLimit = min(to.end, to.start+h.policy.survivorCapacity())
 	y.crew.checksAlone = h.checksAlone

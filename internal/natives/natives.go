@@ -47,8 +47,19 @@ var areas = [...]struct {
 	{instrument.Lookup, instrument.Declarations},
 }
 
+var withC func(name string) (native vm.Native, decided bool)
+
+// EnableC is called by the init function of package jni. Its lookup comes first, and may decide
+// on nil, which leaves a method to the loaded libraries.
+func EnableC(lookup func(name string) (native vm.Native, decided bool)) { withC = lookup }
+
 // Lookup returns the native with a JVM name, such as java/lang/Object.hashCode()I, or nil.
 func Lookup(name string) vm.Native {
+	if withC != nil {
+		if native, decided := withC(name); decided {
+			return native
+		}
+	}
 	for _, area := range areas {
 		if found := area.lookup(name); found != nil {
 			return found

@@ -194,7 +194,7 @@ func (t *Thread) startMainThread() error {
 	if t.vm.known.mainGroup, err = t.NewGlobal(group); err != nil {
 		return err
 	}
-	return t.makeThreadObject("main")
+	return t.makeThreadObject(t.vm.MainGroup, "main")
 }
 
 // prepareErrors readies the errors that must be thrown when nothing more can run.

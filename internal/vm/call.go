@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/bridge"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
@@ -23,13 +24,15 @@ func (t *Thread) Call(m *Method, args ...Value) (Value, error) {
 }
 
 // CallWords is Call with the arguments already in the thread block's Args.
-func (t *Thread) CallWords(m *Method) (uint64, error) {
+func (t *Thread) CallWords(m *Method) (uint64, error) { return t.callCells(m.Cells) }
+
+func (t *Thread) callCells(cells abi.Offset) (uint64, error) {
 	block := t.block
 	outer := exit{block.SP, t.native}
 	if outer.sp < block.StackLimit-reservedStack {
 		return 0, t.throwStackOverflow()
 	}
-	t.exits, t.native, block.Callee = append(t.exits, outer), nil, m.Cells
+	t.exits, t.native, block.Callee = append(t.exits, outer), nil, cells
 	bridge.Call(block, t.vm.runtime.entries, t.serveFunc)
 	t.exits, t.native, block.SP = t.exits[:len(t.exits)-1], outer.native, outer.sp
 	if t.samples.tied && len(t.exits) == 0 {

@@ -42,16 +42,23 @@ func (t *Thread) allocateOld(c *Class, size uint64) (heap.Ref, error) {
 }
 
 func (t *Thread) collectAndAllocate(class abi.Offset, size uint64) (ref heap.Ref, err error) {
-	if !t.noCollection {
+	for attempt := 0; !t.noCollection; attempt++ {
+		var result heap.Result
 		seen := t.vm.collections.count.Load()
 		t.StopTheWorld(func() {
 			if t.vm.collections.count.Load() != seen {
 				ref = t.heap.Allocate(&t.block.Buffer, class, size)
 			}
-			if ref == 0 && t.vm.collect(heap.Request{Need: size, Cause: "Allocation Failure"}).Satisfied {
+			if ref == 0 {
+				result = t.vm.collect(heap.Request{Need: size, Cause: "Allocation Failure"})
+			}
+			if result.Satisfied {
 				ref = t.heap.Allocate(&t.block.Buffer, class, size)
 			}
 		})
+		if !result.Hindered || !t.waitForPins(attempt) {
+			break
+		}
 	}
 	if ref == 0 {
 		return 0, t.throwOutOfMemory("Java heap space")
@@ -67,7 +74,9 @@ func (t *Thread) Collect(cause string) {
 // collect runs a collection, with the world stopped.
 func (vm *VM) collect(request heap.Request) heap.Result {
 	before := vm.MemoryUse()
+	request.Pinned = vm.pinnedPlaces()
 	result := vm.collectHeap(request)
+	vm.noteMovedPins()
 	vm.collections.count.Add(1)
 	vm.freeDeadUnits()
 	vm.recordCollection(result, before)

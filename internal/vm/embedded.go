@@ -114,7 +114,12 @@ func (e *embedding) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap
 
 // Pause makes a running thread stopped, for as long as its goroutine does other things. If
 // it has no frames, another goroutine may be the one to resume it.
-func (t *Thread) Pause() { t.leave() }
+func (t *Thread) Pause() {
+	if t.carrier != nil && len(t.exits) == 0 {
+		t.dropCarrier(false)
+	}
+	t.leave()
+}
 
 // IsPaused reports whether the thread is stopped.
 func (t *Thread) IsPaused() bool { return t.block.State == abi.ThreadStopped }
@@ -130,6 +135,7 @@ type Entry struct {
 	native          *Method
 	exits, contexts int
 	depth           int
+	c               CFrames
 }
 
 // BeginCall starts a call that ctx can end, on a running thread.
@@ -137,6 +143,7 @@ func (t *Thread) BeginCall(ctx context.Context, entry *Entry) {
 	c := &t.cancel
 	entry.mark, entry.locks, entry.sp, entry.native = t.Mark(), len(t.LockStack()), t.block.SP, t.native
 	entry.exits, entry.contexts, entry.depth = len(t.exits), len(c.contexts), c.depth
+	entry.c = t.CFrames()
 	if ctx.Done() != nil {
 		c.forgetWatch()
 		c.contexts, c.depth = append(c.contexts, ctx), len(t.exits)
@@ -185,6 +192,7 @@ func (t *Thread) clearInterrupt() {
 // dropFrames forgets the frames that a call still has, and exits their monitors.
 func (t *Thread) dropFrames(entry *Entry) {
 	t.exits, t.block.SP, t.native, t.unwound = t.exits[:entry.exits], entry.sp, entry.native, nil
+	t.DropCFrames(entry.c)
 	for slot := range t.tier.swapped {
 		if slot < entry.sp {
 			delete(t.tier.swapped, slot)
@@ -207,7 +215,7 @@ func (t *Thread) Rest() {
 		t.cpu.clock = 0
 		runtime.UnlockOSThread()
 	}
-	t.leave()
+	t.Pause()
 }
 
 // Stop ends the VM without waiting for its threads.

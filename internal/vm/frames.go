@@ -97,6 +97,10 @@ func (t *Thread) FramesFrom(depth int, yield func(Frame) bool) {
 				if !t.optimisedFrames(f, yield) {
 					return
 				}
+			} else if f.blob.Kind == code.Foreign {
+				if f.blob.Method != 0 && !yield(Frame{t.vm.area.Method(f.blob.Method), NativeBCI}) {
+					return
+				}
 			} else if !yield(Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)}) {
 				return
 			}

@@ -52,16 +52,22 @@ func (t *Thread) loadPeer(m *Method) (peer *Class, err error) {
 	if name == "" {
 		return nil, nil
 	}
-	values := argumentValues(m, t.block.Args[:m.ArgWords])
-	err = t.keeping(values, func() (err error) {
+	err = t.keepingCall(m, func() (err error) {
 		peer, err = t.BootClass(name)
 		return err
 	})
+	return peer, err
+}
+
+// keepingCall runs work, which may move objects and call Java, in the preparation of a call of m.
+func (t *Thread) keepingCall(m *Method, work func() error) error {
+	values := argumentValues(m, t.block.Args[:m.ArgWords])
+	err := t.keeping(values, work)
 	for i, value := range values {
 		t.block.Args[i] = value.word
 	}
 	t.block.Callee = m.Cells
-	return peer, err
+	return err
 }
 
 // bindAccelerator binds a Go function in place of a method's bytecode, if there is one.

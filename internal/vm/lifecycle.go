@@ -105,7 +105,7 @@ func (q *startQueue) runOldest(hurry bool) {
 		if bug := recover(); bug != nil {
 			panic(bug)
 		}
-		t.Detach(err)
+		t.end(err, !t.virtual)
 	}()
 	_, err = t.CallMethod(t.Object(), "run", "()V")
 }
@@ -113,12 +113,20 @@ func (q *startQueue) runOldest(hurry bool) {
 // Attach gives the calling goroutine a new Java thread in the main group, which is
 // running when Attach returns. The VM must have booted.
 func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
+	return vm.AttachTo(vm.MainGroup, name, daemon)
+}
+
+// MainGroup returns the main ThreadGroup. The caller is a running thread.
+func (vm *VM) MainGroup() heap.Ref { return vm.known.mainGroup.Ref() }
+
+// AttachTo is Attach with a function that finds the ThreadGroup. An empty name leaves the choice to the library.
+func (vm *VM) AttachTo(group func() heap.Ref, name string, daemon bool) (*Thread, error) {
 	t, err := vm.newThread(vm.options.StackSize*frameSizeAllowance, daemon, false)
 	if err != nil {
 		return nil, err
 	}
 	t.enter()
-	if err := t.makeThreadObject(name); err != nil {
+	if err := t.makeThreadObject(group, name); err != nil {
 		err = t.Describe(err)
 		t.leave()
 		t.retire()
@@ -129,19 +137,21 @@ func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
 
 // makeThreadObject constructs the java.lang.Thread of an attached thread. The
 // constructor recognises one by its being the current thread already.
-func (t *Thread) makeThreadObject(name string) error {
+func (t *Thread) makeThreadObject(group func() heap.Ref, name string) error {
 	defer t.Release(t.Mark())
 	object, err := t.New(t.vm.known.thread)
 	if err != nil {
 		return err
 	}
 	t.bind(t, object)
-	text, err := t.NewString(name)
-	if err != nil {
-		return err
+	descriptor, text := "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", heap.Ref(0)
+	if name != "" {
+		descriptor = "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
+		if text, err = t.NewString(name); err != nil {
+			return err
+		}
 	}
-	if _, err = t.CallSpecial(t.vm.known.thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-		Object(t.Object()), Object(t.vm.known.mainGroup.Ref()), Object(text)); err != nil {
+	if _, err = t.CallSpecial(t.vm.known.thread, "<init>", descriptor, Object(t.Object()), Object(group()), Object(text)); err != nil {
 		return err
 	}
 	Set(t, t.heap.Load(t.Object(), t.vm.known.threadHolder), "daemon", t.daemon)
@@ -151,7 +161,10 @@ func (t *Thread) makeThreadObject(name string) error {
 
 // Detach ends a running thread. failure is what its work ended with: a pending
 // exception goes to the thread's uncaught exception handler.
-func (t *Thread) Detach(failure error) {
+func (t *Thread) Detach(failure error) { t.end(failure, false) }
+
+// end is Detach. If the goroutine ends too, so can an OS thread that has C code's own state.
+func (t *Thread) end(failure error, withGoroutine bool) {
 	if len(t.exits) > 0 {
 		t.dropFrames(&Entry{sp: t.stack.top()})
 	}
@@ -165,6 +178,7 @@ func (t *Thread) Detach(failure error) {
 		t.releaseAllMonitors()
 		t.announceEnd()
 	}
+	t.dropCarrier(withGoroutine)
 	t.leave()
 	t.retire()
 }

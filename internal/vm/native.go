@@ -34,6 +34,9 @@ func (t *Thread) bindNative(m *Method) error {
 		}
 	}
 	if native == nil {
+		if found, err := t.bindForeign(m); found || err != nil {
+			return err
+		}
 		return t.throwMissingNative(m)
 	}
 	t.vm.BindNative(m, native)

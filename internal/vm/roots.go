@@ -33,7 +33,7 @@ func (c *collectorClient) Roots(young bool, visit func(*heap.Ref)) {
 		}
 		holdsYoung = false
 		t.VisitRoots(watch)
-		t.settled = !holdsYoung
+		t.settled = !holdsYoung && t.carrier == nil // returning from C does not clear it
 	}
 }
 
@@ -42,6 +42,9 @@ func (c *collectorClient) RootsEnd() abi.Offset { return abi.Offset(c.area.Tops(
 func (c *collectorClient) SweepWeak(young bool, survivor func(heap.Ref) heap.Ref) {
 	c.interned.sweep(c.heap, young, survivor)
 	c.embedding.sweep(c.heap, young, survivor)
+	if linker := (*VM)(c).linker(); linker != nil {
+		linker.SweepWeak(survivor)
+	}
 	c.tools.sweep(c.heap, young, survivor)
 }
 
@@ -64,12 +67,18 @@ func (t *Thread) visitOwnRoots(visit func(*heap.Ref)) {
 	for i := range locks {
 		visit(&locks[i].Object)
 	}
+	if t.carrier != nil {
+		t.carrier.VisitRoots(visit)
+	}
 }
 
 func (t *Thread) visitFrame(f machineFrame, visit func(*heap.Ref)) {
-	if f.blob.Kind == code.Optimised {
+	switch f.blob.Kind {
+	case code.Optimised:
 		t.visitOptimised(f, visit)
-	} else {
+	case code.Foreign:
+		t.visitForeign(f, visit)
+	default:
 		t.visitBaseline(f, visit)
 	}
 }

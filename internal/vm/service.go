@@ -87,6 +87,8 @@ func (t *Thread) slowPath() (uint64, error) {
 		return 0, t.deoptimise(service)
 	case abi.ServiceStep:
 		return 0, t.serveStep()
+	case abi.ServiceForeign:
+		return t.serveForeign()
 	case abi.ServiceFault:
 		return 0, t.serveFault(syscall.Signal(first), uintptr(second))
 	default:

@@ -55,7 +55,7 @@ func (t *Thread) ChooseSteppedMethods() {
 				m := &c.Methods()[i]
 				blob := t.vm.code.Find(atomic.LoadUintptr(&m.State().Entry))
 				// As an entry, only stepped code is of the kind Resumable.
-				if blob != nil && blob.Kind != code.Routine && (blob.Kind == code.Resumable) != t.vm.options.Hooks.Stepper.Wants(m) {
+				if blob != nil && blob.Kind != code.Routine && blob.Kind != code.Foreign && (blob.Kind == code.Resumable) != t.vm.options.Hooks.Stepper.Wants(m) {
 					setEntry(m, t.vm.runtime.prepare)
 				}
 			}
@@ -82,7 +82,7 @@ func (t *Thread) SteppedFrames(yield func(SteppedFrame) bool) {
 			return
 		}
 		for f := t.frameAbove(exit.sp); f.blob != nil; f = t.callerOf(f) {
-			if !yield(SteppedFrame{Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)}, f}) {
+			if f.blob.Kind != code.Foreign && !yield(SteppedFrame{Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)}, f}) {
 				return
 			}
 		}

@@ -33,6 +33,8 @@ type Thread struct {
 	spinning  *spinning
 	tier      threadTier
 	cancel    cancellation
+	carrier   Carrier
+	movedPins [][]byte // by abi.Pin.Moved
 	samples   threadSamples
 
 	constantNesting int // of dynamic constants being resolved

@@ -21,9 +21,12 @@ func (t *Thread) unwind(err error) {
 			return
 		}
 		var handled bool
-		if f.blob.Kind == code.Optimised {
+		switch f.blob.Kind {
+		case code.Optimised:
 			handled, err = t.unwindOptimised(f, err)
-		} else {
+		case code.Foreign:
+			err = t.unwindForeign(f, err)
+		default:
 			handled, err = t.unwindBaseline(f, err)
 		}
 		if handled {

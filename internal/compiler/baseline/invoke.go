@@ -150,6 +150,10 @@ func (c *Compiler) selectHandleTarget(op classfile.Opcode, index classfile.Index
 		return true
 	}
 	c.params = c.params[:len(c.params)-1]
+	if which == profile.LinkToNative {
+		c.Load(asm.W32, target, c.Field(c.object(c.depth-1), abi.DowncallCells))
+		return true
+	}
 	c.LoadMemberTarget(c.library, target, c.object(c.depth-1))
 	switch which {
 	case profile.LinkToVirtual, profile.LinkToInterface:

@@ -15,6 +15,7 @@ const (
 	NotPolymorphic Polymorphism = iota
 	LinkedByLibrary
 	InvokeBasic
+	LinkToNative
 	LinkToStatic
 	LinkToSpecial
 	LinkToVirtual
@@ -39,8 +40,10 @@ func PolymorphismOf(pool *classfile.Pool, index classfile.Index) Polymorphism {
 
 func methodHandleMethod(name string) Polymorphism {
 	switch name {
-	case "invoke", "invokeExact", "linkToNative":
+	case "invoke", "invokeExact":
 		return LinkedByLibrary
+	case "linkToNative":
+		return LinkToNative
 	case "invokeBasic":
 		return InvokeBasic
 	case "linkToStatic":

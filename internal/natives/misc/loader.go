@@ -25,10 +25,10 @@ func systemPackageLocation(t *vm.Thread, name heap.Ref) (heap.Ref, error) {
 	return 0, nil
 }
 
-// findBuiltinLibrary knows the JDK's libraries whose natives are written in Go.
+// FindBuiltInLibrary knows the JDK's libraries whose natives are written in Go.
 //
 //java:static jdk/internal/loader/NativeLibraries.findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;
-func findBuiltinLibrary(t *vm.Thread, file heap.Ref) (heap.Ref, error) {
+func FindBuiltInLibrary(t *vm.Thread, file heap.Ref) (heap.Ref, error) {
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); name {
 	case "java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext", "prefs", "rmi", "jaas", "lcms", "instrument", "attach", "awt":
 		return t.NewString(name)
@@ -36,15 +36,20 @@ func findBuiltinLibrary(t *vm.Thread, file heap.Ref) (heap.Ref, error) {
 	return 0, nil
 }
 
+// BuiltInHandle is the handle of every built-in library.
+const BuiltInHandle = 1
+
+// LoadLibrary loads only built-in libraries. Package jni loads the others.
+//
 //java:static jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z
-func loadLibrary(t *vm.Thread, library, name heap.Ref, builtIn, mustLoad bool) (bool, error) {
+func LoadLibrary(t *vm.Thread, library, name heap.Ref, builtIn, mustLoad bool) (bool, error) {
 	switch {
 	case builtIn:
 		const jniVersion = 0x10008
-		vm.Set(t, library, "handle", int64(1))
+		vm.Set(t, library, "handle", int64(BuiltInHandle))
 		vm.Set(t, library, "jniVersion", int32(jniVersion))
 	case mustLoad:
-		return false, t.Throwf(vm.UnsatisfiedLinkError, "%s: Cortado cannot load native libraries", t.GoString(name))
+		return false, t.Throwf(vm.UnsatisfiedLinkError, "%s: %s", t.GoString(name), withoutJNI)
 	}
 	return builtIn, nil
 }
@@ -57,5 +62,12 @@ func unloadLibrary() {}
 //java:static jdk/internal/loader/NativeLibrary.findEntry0(JLjava/lang/String;)J
 func findEntry() int64 { return 0 }
 
-//java:unsupported jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z native libraries cannot be loaded
+const withoutJNI = "this build of Cortado cannot load native libraries; use the cortado command that is built " +
+	`without the nojni tag or, in a Go program, import _ "github.com/cortadovm/cortado/jni"`
+
+//java:static jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z
+func loadRawLibrary(t *vm.Thread, library, name heap.Ref) (bool, error) {
+	return LoadLibrary(t, library, name, false, true)
+}
+
 //java:unsupported jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V native libraries cannot be loaded

@@ -160,17 +160,15 @@ func Lookup(name string) vm.Native {
 	case "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0(Ljava/lang/Module;)V":
 		return setBootUnnamedModuleAdapter
 	case "jdk/internal/loader/NativeLibraries.findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;":
-		return findBuiltinLibraryAdapter
+		return FindBuiltInLibraryAdapter
 	case "jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z":
-		return loadLibraryAdapter
+		return LoadLibraryAdapter
 	case "jdk/internal/loader/NativeLibraries.unload(Ljava/lang/String;ZJ)V":
 		return unloadLibraryAdapter
 	case "jdk/internal/loader/NativeLibrary.findEntry0(JLjava/lang/String;)J":
 		return findEntryAdapter
 	case "jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z":
-		return func(t *vm.Thread, _ []uint64) (uint64, error) {
-			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z: native libraries cannot be loaded")
-		}
+		return loadRawLibraryAdapter
 	case "jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V":
 		return func(t *vm.Thread, _ []uint64) (uint64, error) {
 			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V: native libraries cannot be loaded")
@@ -460,7 +458,7 @@ func Declarations() []native.Declaration {
 		{Name: "jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z", Static: true},
 		{Name: "jdk/internal/loader/NativeLibraries.unload(Ljava/lang/String;ZJ)V", Static: true},
 		{Name: "jdk/internal/loader/NativeLibrary.findEntry0(JLjava/lang/String;)J", Static: true},
-		{Name: "jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Unsupported: "native libraries cannot be loaded"},
+		{Name: "jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Static: true},
 		{Name: "jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V", Unsupported: "native libraries cannot be loaded"},
 		{Name: "jdk/internal/misc/CDS.defineArchivedModules(Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)V", Static: true},
 		{Name: "jdk/internal/misc/CDS.dumpClassList(Ljava/lang/String;)V", Unsupported: "HotSpot's class data archives are not used"},
@@ -617,13 +615,13 @@ func systemPackageLocationAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(javaResult), err
 }
 
-func findBuiltinLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := findBuiltinLibrary(t, heap.Ref(args[0]))
+func FindBuiltInLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := FindBuiltInLibrary(t, heap.Ref(args[0]))
 	return uint64(javaResult), err
 }
 
-func loadLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := loadLibrary(t, heap.Ref(args[0]), heap.Ref(args[1]), uint8(args[2]) != 0, uint8(args[3]) != 0)
+func LoadLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := LoadLibrary(t, heap.Ref(args[0]), heap.Ref(args[1]), uint8(args[2]) != 0, uint8(args[3]) != 0)
 	return native.BoolWord(javaResult), err
 }
 
@@ -634,6 +632,11 @@ func unloadLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func findEntryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(findEntry()), nil
+}
+
+func loadRawLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := loadRawLibrary(t, heap.Ref(args[0]), heap.Ref(args[1]))
+	return native.BoolWord(javaResult), err
 }
 
 func nothingToDoAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -169,7 +169,7 @@ func memberAt(t *vm.Thread, class heap.Ref, index int32, load bool, tags ...clas
 		signature := methodarea.Sign(name, descriptor)
 		if c.Pool().Tag(i) != classfile.TagFieldref {
 			if m := named.LookupMethod(signature); m != nil {
-				return reflectMethod(t, m)
+				return NewMethod(t, m)
 			}
 			return 0, t.Throw("java/lang/RuntimeException", "Unable to look up method in target class")
 		}
@@ -177,11 +177,7 @@ func memberAt(t *vm.Thread, class heap.Ref, index int32, load bool, tags ...clas
 		if f == nil {
 			return 0, t.Throw("java/lang/RuntimeException", "Unable to look up field in target class")
 		}
-		describing, err := t.BootClass(fieldClass)
-		if err != nil {
-			return 0, err
-		}
-		return newField(t, describing, f)
+		return NewField(t, f)
 	}, tags...)
 }
 

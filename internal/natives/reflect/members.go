@@ -101,7 +101,8 @@ func newExecutable(t *vm.Thread, class *vm.Class, m *vm.Method) (heap.Ref, error
 	return d.object.Ref(), d.err
 }
 
-func reflectMethod(t *vm.Thread, m *vm.Method) (heap.Ref, error) {
+// NewMethod returns a new Method or Constructor.
+func NewMethod(t *vm.Thread, m *vm.Method) (heap.Ref, error) {
 	name := methodClass
 	if m.IsConstructor() {
 		name = constructorClass
@@ -111,6 +112,15 @@ func reflectMethod(t *vm.Thread, m *vm.Method) (heap.Ref, error) {
 		return 0, err
 	}
 	return newExecutable(t, class, m)
+}
+
+// NewField returns a new Field.
+func NewField(t *vm.Thread, f *vm.Field) (heap.Ref, error) {
+	class, err := t.BootClass(fieldClass)
+	if err != nil {
+		return 0, err
+	}
+	return newField(t, class, f)
 }
 
 func newField(t *vm.Thread, class *vm.Class, f *vm.Field) (heap.Ref, error) {
@@ -197,7 +207,7 @@ func getRecordComponents(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 			d.setType("type", descriptor)
 			d.setBytes("typeAnnotations", classfile.AttrRuntimeVisibleTypeAnnotations)
 			if accessor := c.DeclaredMethod(methodarea.Sign(name, "()"+descriptor)); accessor != nil {
-				d.set("accessor", func() (heap.Ref, error) { return reflectMethod(t, accessor) })
+				d.set("accessor", func() (heap.Ref, error) { return NewMethod(t, accessor) })
 			}
 			return d.object.Ref(), d.err
 		})

@@ -278,6 +278,11 @@ func (p *Parser) invokeLinked(c *call, hasReceiver bool) {
 // invokeHandle parses invokeBasic and the linkTo methods.
 func (p *Parser) invokeHandle(c *call, which profile.Polymorphism) {
 	library, member := p.facts.Library(), c.args[len(c.args)-1]
+	if which == profile.LinkToNative {
+		c.args = c.args[:len(c.args)-1]
+		p.emitCall(c, ir.Call{}, append(c.args, p.loadInjected(p.checkNull(member), abi.DowncallCells)))
+		return
+	}
 	if which == profile.InvokeBasic {
 		member = p.follow(p.follow(p.checkNull(c.args[0]), library.HandleForm), library.FormEntry)
 	} else {

@@ -1,0 +1,5 @@
+//go:build !nojni
+
+package main
+
+import _ "github.com/cortadovm/cortado/jni"

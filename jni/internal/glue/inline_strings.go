@@ -1,0 +1,105 @@
+package glue
+
+import (
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/asm"
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/compiler/emit"
+	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm"
+)
+
+// ASCII without NUL has the same bytes in a String as in modified UTF-8. Other text is left to Go.
+
+func (f *inline) stringFunctions(add map[string]func()) {
+	add["GetStringLength"] = func() {
+		f.stringValue()
+		f.Binary(asm.Shr, asm.W32, result, arg3, asm.R(arg5))
+		f.leave()
+	}
+	add["GetStringUTFChars"] = func() {
+		other := f.NewLabel()
+		f.reportCopy(arg2, 1)
+		f.asciiValue(other)
+		f.returnCopy()
+		f.otherwise(other)
+	}
+	add["GetStringUTFLength"] = func() {
+		other := f.NewLabel()
+		f.asciiValue(other)
+		f.move(result, arg3)
+		f.leave()
+		f.otherwise(other)
+	}
+	add["NewStringUTF"] = f.newASCII
+	for _, name := range []string{"ReleaseStringChars", "ReleaseStringUTFChars", "ReleaseStringCritical", "JNU_ReleaseStringPlatformChars"} {
+		add[name] = func() {
+			f.move(arg0, arg2)
+			f.Const(result, uint64(f.libc.Free))
+			f.JumpIndirect(asm.R(result))
+		}
+	}
+}
+
+// stringValue enters, and leaves the bytes of the jstring in arg1 at arg4, their count in arg3
+// and the coder in arg5.
+func (f *inline) stringValue() {
+	f.enter()
+	f.resolveObject(arg4, arg1)
+	f.Load(asm.W8, arg5, f.Field(arg4, f.StringCoder))
+	f.Load(asm.W32, arg4, f.Field(arg4, f.StringValue))
+	f.Load(asm.W32, arg3, f.Field(arg4, abi.ArrayLength))
+	f.LoadAddress(asm.W64, arg4, f.Field(arg4, abi.ArrayData))
+}
+
+// asciiValue is stringValue that jumps to other unless the string is plain ASCII.
+func (f *inline) asciiValue(other asm.Label) {
+	const ones, signs = 0x0101010101010101, 0x8080808080808080
+	bytes, done := f.NewNearLabel(), f.NewNearLabel()
+	f.stringValue()
+	f.BranchIfNotZero(arg5, other)
+	f.move(arg5, arg3)
+	words := f.label()
+	f.Branch(asm.Below, asm.W32, asm.R(arg5), asm.Imm(8), bytes)
+	f.add(arg5, -8)
+	// Subtracting one from a zero byte sets its sign.
+	word := asm.M(asm.Indexed(arg4, arg5, 1, 0))
+	f.Move(asm.W64, result, word)
+	f.Binary(asm.Sub, asm.W64, result, result, f.constant(ones))
+	f.Binary(asm.Or, asm.W64, result, result, word)
+	f.Test(asm.W64, f.constant(signs), asm.R(result))
+	f.JumpIf(asm.Zero, words)
+	f.Jump(other)
+	f.Bind(bytes)
+	again := f.label()
+	f.BranchIfZero(arg5, done)
+	f.add(arg5, -1)
+	f.Branch(asm.Greater, asm.W8, word, asm.Imm(0), again)
+	f.Jump(other)
+	f.Bind(done)
+}
+
+func (f *inline) constant(word uint64) asm.Operand {
+	return asm.M(f.Literal(region.Bytes([]uint64{word})))
+}
+
+func (f *inline) newASCII() {
+	other := f.NewLabel()
+	f.ifNull(asm.Equal, arg1, other)
+	f.Move(asm.W64, arg2, asm.Imm(-1))
+	scan := f.label()
+	f.add(arg2, 1)
+	f.Branch(asm.Greater, asm.W8, asm.M(asm.Indexed(arg1, arg2, 1, 0)), asm.Imm(0), scan)
+	f.JumpIf(asm.Less, other)
+	f.Branch(asm.Above, asm.W64, asm.R(arg2), asm.Imm(vm.MaxArrayLength), other)
+
+	f.enter()
+	f.AllocateArray(arg4, f.arrayClass(classfile.Byte), asm.R(arg2), asm.Imm(0), arg5, other)
+	f.Allocate(arg3, emit.OffsetImm(f.String.Self), asm.Imm(int32(f.String.Size)), arg5, other)
+	f.Store(asm.W32, f.Field(arg3, f.StringValue), asm.R(arg4))
+	f.LoadAddress(asm.W64, arg4, f.Field(arg4, abi.ArrayData))
+	f.aroundLibc(arg3, arg4, func() { f.memmove(arg4, arg1) })
+	f.move(result, arg3)
+	f.Jump(f.returnLocal)
+	f.otherwise(other)
+}

@@ -1,0 +1,171 @@
+package linker
+
+import (
+	"runtime"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+
+	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/bridge"
+	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm"
+)
+
+// carrier is a Java thread's use of an OS thread and its Env. The Env stays with the OS thread,
+// since libraries keep a JNIEnv* in thread-local variables.
+type carrier struct {
+	*linker
+	env *abi.Env
+	// outer is the OS thread's own Env if that is taken: Go code that Java called has called
+	// Java on another thread.
+	outer   *abi.Env
+	virtual bool
+	args    [3]uintptr // of glue.Process.Resume
+}
+
+const (
+	// goShare is the most of a native stack that is left to Go's runtime, and to C code that the host calls.
+	goShare = 1 << 20
+	// stackReserve is the most of it that a call of C is sure to have.
+	stackReserve = 128 << 10
+)
+
+// carry locks a thread to its OS thread. It may move objects.
+func (l *linker) carry(t *vm.Thread) error {
+	if t.IsVirtual() {
+		if err := l.admitVirtual(t); err != nil {
+			return err
+		}
+	}
+	c, err := l.newCarrier(t.IsVirtual())
+	if err != nil {
+		return t.Throwf(vm.OutOfMemoryError, "unable to prepare a thread for native code: %v", err)
+	}
+	c.begin(t)
+	return nil
+}
+
+func (l *linker) admitVirtual(t *vm.Thread) (err error) {
+	select {
+	case l.virtualCarriers <- struct{}{}:
+		return nil
+	default:
+	}
+	t.Blocking(func() {
+		select {
+		case l.virtualCarriers <- struct{}{}:
+		case <-l.vm.Done():
+			err = vm.ErrHalted
+		}
+	})
+	return err
+}
+
+func (l *linker) newCarrier(virtual bool) (c *carrier, err error) {
+	runtime.LockOSThread()
+	own, goSP, _ := purego.SyscallN(l.glue.EnvAndStack)
+	c = &carrier{linker: l, env: region.Absolute[abi.Env](own), virtual: virtual}
+	if own == 0 || c.env.Thread != 0 {
+		c.outer = c.env
+		if c.env, err = l.newEnv(); err != nil {
+			c.unlock(false)
+			return nil, err
+		}
+	}
+	if c.outer != nil {
+		c.env.SP = c.outer.SP
+	} else {
+		c.env.SP = (goSP - min(goShare, (goSP-c.env.SPLimit)/4)) &^ 15
+	}
+	return c, nil
+}
+
+// newEnv makes an Env, and makes it the calling OS thread's.
+func (p *process) newEnv() (*abi.Env, error) {
+	type stackQuery struct {
+		attributes   [16]uint64 // room for a pthread_attr_t
+		bottom, size uintptr
+	}
+	query := allocate[stackQuery](p)
+	attributes := region.AddressOf(query)
+	defer p.callDirectly("free", attributes)
+	if status := int32(p.callDirectly("pthread_getattr_np", p.callDirectly("pthread_self"), attributes)); status != 0 {
+		return nil, unix.Errno(status)
+	}
+	p.callDirectly("pthread_attr_getstack", attributes, region.AddressOf(&query.bottom), region.AddressOf(&query.size))
+	p.callDirectly("pthread_attr_destroy", attributes)
+
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
+	mapping, err := unix.MmapPtr(-1, 0, nil, abi.EnvSize, unix.PROT_READ|unix.PROT_WRITE, flags)
+	if err != nil {
+		return nil, err
+	}
+	_ = unix.Madvise(region.AbsoluteSlice[byte](uintptr(mapping), abi.EnvSize), unix.MADV_NOHUGEPAGE) // only a saving
+	env := (*abi.Env)(mapping)
+	env.SPLimit, env.Errno = query.bottom+min(stackReserve, query.size/4), p.callDirectly("__errno_location")
+	p.setEnv(env)
+	return env, nil
+}
+
+func (p *process) setEnv(env *abi.Env) {
+	p.callDirectly("pthread_setspecific", uintptr(p.libc.EnvKey), region.AddressOf(env))
+}
+
+// begin gives the carrier to a running thread.
+func (c *carrier) begin(t *vm.Thread) {
+	env := c.env
+	env.Functions, env.Thread, env.Machine = c.table, region.AddressOf(t.Block()), region.AddressOf(c.javaVM)
+	env.Locals, env.Pending, env.PinsEnd = abi.LocalFrame{Top: abi.EnvLocals}, 0, abi.EnvPins
+	c.args = [...]uintptr{env.Thread, c.resume, region.AddressOf(env)}
+	t.SetCarrier(c)
+}
+
+// Resume implements [vm.Carrier].
+func (c *carrier) Resume() (finished bool) {
+	reason, _, _ := purego.SyscallN(c.glue.Resume, c.args[:]...)
+	return reason == bridge.Finished
+}
+
+// Env implements [vm.Carrier].
+func (c *carrier) Env() *abi.Env { return c.env }
+
+// envArea views a part of an Env's reservation.
+func envArea[T any](env *abi.Env, start, end uint32) []T {
+	return region.AbsoluteSlice[T](region.AddressOf(env)+uintptr(start), int((end-start)/region.SizeOf[T]()))
+}
+
+// Pins implements [vm.Carrier].
+func (c *carrier) Pins() []abi.Pin { return envArea[abi.Pin](c.env, abi.EnvPins, c.env.PinsEnd) }
+
+// VisitRoots implements [vm.Carrier].
+func (c *carrier) VisitRoots(visit func(*heap.Ref)) {
+	visit(&c.env.Pending)
+	locals, pins := envArea[abi.Local](c.env, abi.EnvLocals, c.env.Locals.Top), c.Pins()
+	for i := range locals {
+		visit(&locals[i].Object)
+	}
+	for i := range pins {
+		visit(&pins[i].Array)
+	}
+}
+
+// Release implements [vm.Carrier].
+func (c *carrier) Release(ending bool) {
+	c.env.Thread, c.env.Machine = 0, 0
+	if c.outer != nil {
+		c.setEnv(c.outer)
+		c.callDirectly("munmap", region.AddressOf(c.env), abi.EnvSize)
+	}
+	c.unlock(ending)
+}
+
+func (c *carrier) unlock(ending bool) {
+	if c.virtual {
+		<-c.virtualCarriers
+	}
+	if !ending {
+		runtime.UnlockOSThread()
+	}
+}
