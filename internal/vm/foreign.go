@@ -3,7 +3,6 @@ package vm
 import (
 	"errors"
 	"sync/atomic"
-	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
@@ -22,7 +21,7 @@ type Linker interface {
 	Serve(t *Thread, operation uint64) (uint64, error)
 	// SweepWeak is as in heap.Client.
 	SweepWeak(survivor func(heap.Ref) heap.Ref)
-	// Finish is called once, when the VM has ended or, with exiting set, the process is about to.
+	// Finish is called once, when the VM is about to be freed or, with exiting set, the process to end.
 	Finish(exiting bool)
 }
 
@@ -257,25 +256,8 @@ func (t *Thread) unwindForeign(f machineFrame, thrown error) error {
 	return thrown
 }
 
-// awaitThreads waits for the threads of a VM that has ended, and reports whether they all have.
-// Nothing can stop a thread in C, so it gives up on a VM with a linker after a while.
-func (vm *VM) awaitThreads() bool {
-	linker := vm.linker()
-	if linker == nil {
-		vm.threads.alive.Wait()
-		return true
-	}
-	linker.Finish(false)
-	const patience = time.Second
-	gone := make(chan struct{})
-	go func() {
-		vm.threads.alive.Wait()
-		close(gone)
-	}()
-	select {
-	case <-gone:
-		return true
-	case <-time.After(patience):
-		return false
+func (vm *VM) finishLinker(exiting bool) {
+	if linker := vm.linker(); linker != nil {
+		linker.Finish(exiting)
 	}
 }

@@ -34,7 +34,7 @@ func (t *Thread) VisitRootsByFrame(visit func(depth int, object heap.Ref)) {
 		for f := t.frameAbove(exit.sp); f.blob != nil; f = t.callerOf(f) {
 			if f.blob.Kind == code.Optimised {
 				t.optimisedFrames(f, func(Frame) bool { depth++; return true })
-			} else {
+			} else if f.blob.Method != 0 {
 				depth++
 			}
 			t.visitFrame(f, visitSlot)

@@ -118,7 +118,9 @@ func (t *Thread) classLoaded(c *Class) (finish func()) {
 	if o := &t.vm.options.Optimiser; o.EagerLibrary || o.Eager && !(*tierHost)(t.vm).IsBoot(c) {
 		const calls = 3
 		for i := range c.Methods() {
-			c.Methods()[i].State().Ticks = 1<<32 - calls<<24
+			if m := &c.Methods()[i]; m.HasCode() {
+				m.State().Ticks = 1<<32 - calls<<24
+			}
 		}
 	}
 	if t.vm.tier().ClassLoaded(c); t.vm.tier().MustSweep() {

@@ -138,16 +138,8 @@ func (vm *VM) open() (err error) {
 // Close ends the VM, waits for its threads, and frees all that it holds.
 func (vm *VM) Close() error {
 	vm.end(0)
-	if !vm.awaitThreads() {
-		go vm.free() //nolint:errcheck // no one is left to tell
-		return nil
-	}
-	return vm.free()
-}
-
-// free is the rest of Close, once the VM has ended.
-func (vm *VM) free() error {
 	vm.threads.alive.Wait()
+	vm.finishLinker(false)
 	vm.tiers.close()
 	vm.finishTools(nil)
 	vm.saveLayer(false)
@@ -181,9 +173,7 @@ func (t *Thread) Halt(exitCode int) error {
 	if exit := t.vm.options.Exit; exit != nil {
 		t.StopTheWorld(func() {
 			t.vm.saveLayer(false)
-			if linker := t.vm.linker(); linker != nil {
-				linker.Finish(true)
-			}
+			t.vm.finishLinker(true)
 			exit(exitCode)
 		})
 	}
