@@ -41,6 +41,7 @@ func (t *Thread) initialise(c *Class) error {
 	}
 	t.vm.Observe(Event{Kind: ClassInitialising, Thread: t, Class: c})
 	start := t.vm.observedStart()
+	t.prepareForShutdownHooks(c)
 	err := t.runInitialisers(c)
 	if err != nil {
 		t.endInitialisation(c, t.stageAfterFailure())

@@ -235,6 +235,18 @@ func (vm *VM) Run(main func(t *Thread) error) error {
 	return err
 }
 
+// BeforeShutdownHooks sets a function, which may block, to call before the program can
+// register a shutdown hook or a file to delete on exit.
+func (vm *VM) BeforeShutdownHooks(prepare func()) { vm.beforeHooks.Store(&prepare) }
+
+func (t *Thread) prepareForShutdownHooks(initialising *Class) {
+	if name := initialising.Name(); name == "java/lang/ApplicationShutdownHooks" || name == "java/io/DeleteOnExitHook" {
+		if prepare := t.vm.beforeHooks.Load(); prepare != nil {
+			t.Blocking(*prepare)
+		}
+	}
+}
+
 // Shutdown waits until only daemon threads are left, runs the shutdown hooks, and
 // halts with exitCode, unless the program halts first. It returns the code that the VM
 // ended with.

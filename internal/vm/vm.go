@@ -86,6 +86,8 @@ type VM struct {
 	fieldCache [fieldCacheSize]atomic.Pointer[cachedField]
 	states     sync.Map // reflect.Type to a pointer to it
 
+	beforeHooks atomic.Pointer[func()]
+
 	halted   atomic.Bool
 	haltOnce sync.Once
 	exitCode int

@@ -129,7 +129,10 @@ func handle(t *vm.Thread, signalNumber int32, action int64) int64 {
 		previous = ignored
 	}
 	d.actions[number].Store(action)
-	d.started.Do(func() { go d.run(machine) })
+	d.started.Do(func() {
+		machine.BeforeShutdownHooks(d.subscribe) // or an early signal would end the process without them
+		go d.run(machine)
+	})
 	if endsProcess(number) && action == javaHandler && !d.changed.Load() && previous == defaultAction {
 		return previous // the first subscription covers it
 	}
