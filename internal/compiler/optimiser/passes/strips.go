@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
@@ -146,11 +148,7 @@ func (p *Pipeline) addStrips(c *counted, limit, poll *ir.Value, body stripBody) 
 		}
 		return
 	}
-	copier := p.newCopier()
-	for i, phi := range phis {
-		copier.set(phi.Args[1].Current(), results[i])
-	}
-	f.Append(after, copier.copy(poll)).Aux = stripFuel
+	p.addPoll(after, c, poll, results)
 	f.Goto(after, outer)
 	for i, phi := range phis {
 		f.AddArg(values[i], results[i])
@@ -158,15 +156,37 @@ func (p *Pipeline) addStrips(c *counted, limit, poll *ir.Value, body stripBody) 
 	}
 }
 
-// pollSeesOnlyPhis reports whether a loop's poll needs nothing of the loop but the phis' next values.
+// pollSeesOnlyPhis reports whether all that a loop's poll needs follows from the phis' next values.
 func pollSeesOnlyPhis(c *counted, poll *ir.Value) bool {
+	const deepest = 4
+	var follows func(v *ir.Value, depth int) bool
+	follows = func(v *ir.Value, depth int) bool {
+		return v.IsFloating() || isInvariant(c.Loop, v) || v == c.phi ||
+			slices.ContainsFunc(c.Header.Phis, func(phi *ir.Value) bool { return phi.Args[1] == v }) ||
+			v.Op.IsPure() && depth < deepest && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !follows(arg, depth+1) })
+	}
 	ok := true
-	poll.EachStateValue(func(v *ir.Value) {
-		known := v.IsFloating() || isInvariant(c.Loop, v)
-		for _, phi := range c.Header.Phis {
-			known = known || phi.Args[1] == v
-		}
-		ok = ok && known
-	})
+	poll.EachStateValue(func(v *ir.Value) { ok = ok && follows(v, 0) })
 	return ok
+}
+
+// addPoll appends the poll of the iteration that gave the phis some values.
+func (p *Pipeline) addPoll(b *ir.Block, c *counted, poll *ir.Value, next []*ir.Value) {
+	last := p.addWith(b, ir.OpAdd, next[slices.Index(c.Header.Phis, c.phi)], -c.stride)
+	copier := p.newCopier()
+	copier.set(c.phi, last)
+	for i, phi := range c.Header.Phis {
+		copier.set(phi.Args[1].Current(), next[i])
+	}
+	var recompute func(v *ir.Value)
+	recompute = func(v *ir.Value) {
+		if !v.IsFloating() && !isInvariant(c.Loop, v) && copier.get(v) == v {
+			for _, arg := range v.Args {
+				recompute(arg)
+			}
+			p.f.Append(b, copier.copy(v))
+		}
+	}
+	poll.EachStateValue(recompute)
+	p.f.Append(b, copier.copy(poll)).Aux = stripFuel
 }
