@@ -1,6 +1,7 @@
 package cortado
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -9,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cortadovm/cortado/internal/cache"
 	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/inspect"
 	"github.com/cortadovm/cortado/internal/jdk"
@@ -114,8 +114,8 @@ func (c *Config) newMachine(more []string, tools ...inspect.Tool) (*vm.VM, error
 	if c.OwnsProcess {
 		settings.VM.Exit, settings.VM.HandleSignals = os.Exit, !settings.NoSignals
 	}
-	if folder := cache.Folder(settings.VM.Host.Getenv); folder != "" {
-		settings.VM.Cache = &cache.Entry{Folder: folder, JDKHome: library.Home, Application: cache.Describe(&settings.VM)}
+	if err := settings.UseCache(settings.VM.Host.Getenv); err != nil {
+		return nil, errors.Join(err, settings.VM.Host.Close())
 	}
 	inspect.ArrangeReports(&settings.VM)
 	for _, tool := range tools {

@@ -18,6 +18,7 @@ type subcommand struct {
 }
 
 var subcommands = [...]subcommand{
+	{"cache", "list, explain or clean what is kept between runs", runCache},
 	{"check", "foresee the linkage errors of a class path, without running it", runCheck},
 	{"home", "make a folder that serves as JAVA_HOME and runs on Cortado", makeHome},
 }

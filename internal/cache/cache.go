@@ -7,23 +7,18 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"hash/fnv"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/layer"
 )
 
 // DefaultLimit bounds the bytes in a cache folder.
 const DefaultLimit = 1 << 30
-
-const extension = ".layer"
 
 // Folder returns the cache folder that an environment asks for, or "" for none.
 func Folder(getenv func(string) string) string {
@@ -62,11 +57,12 @@ func digest(parts ...string) uint64 {
 	return h.Sum64()
 }
 
-const bootTitle = "the class library"
+// BootTitle is the title of each boot layer.
+const BootTitle = "the class library"
 
 func (e *Entry) path(title string) string {
 	id := e.summary.Identity
-	return filepath.Join(e.Folder, fmt.Sprintf("%016x-%016x%s", digest(title), id.Build^id.Library*3^id.CPU*5, extension))
+	return filepath.Join(e.Folder, layerName(digest(title), id.Build^id.Library*3^id.CPU*5))
 }
 
 // Open returns the application's layer, or else the boot layer, or nil.
@@ -80,86 +76,46 @@ func (e *Entry) Open(cpu uint64) *layer.Layer {
 		e.barred = !errors.Is(err, fs.ErrNotExist)
 		return nil
 	}
-	for _, title := range []string{e.Application, bootTitle} {
-		l, err := OpenFile(e.path(title))
-		if err != nil {
+	for _, title := range []string{e.Application, BootTitle} {
+		path := e.path(title)
+		l, lastUse, err := openUsable(path, e.summary.Identity)
+		if errors.Is(err, layer.ErrDamaged) {
+			_ = os.Remove(path) // fails in a read-only cache
+		}
+		if e.barred = errors.Is(err, ErrNoExec); err != nil {
 			continue
 		}
-		if e.barred = !l.CanExecute(); !e.barred && l.Identity == e.summary.Identity {
-			e.opened, l.Recheck, l.IsBoot = e.path(title), l.LibraryStamp != e.summary.LibraryStamp, title == bootTitle
-			e.summary.LibraryStamp = l.LibraryStamp
-			return l
+		noteUse(path, lastUse)
+		e.opened, l.Recheck, l.IsBoot = path, l.LibraryStamp != e.summary.LibraryStamp, title == BootTitle
+		if l.Recheck {
+			e.summary.LibraryStamp = mixedStamp
 		}
-		_ = l.Close() // it was only read
+		return l
 	}
 	return nil
 }
 
-// ErrNotPrivate reports a folder or a file that another user could have written.
-var ErrNotPrivate = errors.New("another user could have written it")
-
-// checkPrivate trusts this user and root, who could change the program anyway.
-func checkPrivate(status *unix.Stat_t) error {
-	if status.Uid != 0 && int(status.Uid) != os.Geteuid() || status.Mode&(unix.S_IWGRP|unix.S_IWOTH) != 0 {
-		return ErrNotPrivate
-	}
-	return nil
-}
-
-// CheckFolder returns why a folder cannot be a cache, or nil.
-func CheckFolder(folder string) error {
-	var status unix.Stat_t
-	if err := unix.Stat(folder, &status); err != nil {
-		return err
-	}
-	return checkPrivate(&status)
-}
-
-// useResolution is how stale a file's time of last use may be. Setting it is a write.
-const useResolution = 10 * time.Minute
-
-// OpenFile opens a layer that only this user or root can have written, and notes the use.
-func OpenFile(path string) (*layer.Layer, error) {
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	var status unix.Stat_t
-	if err = unix.Fstat(fd, &status); err == nil {
-		err = checkPrivate(&status)
-	}
-	if err != nil {
-		return nil, errors.Join(err, unix.Close(fd))
-	}
-	if time.Since(time.Unix(status.Mtim.Unix())) > useResolution {
-		_ = unix.Futimes(fd, nil) // fails in a read-only cache, which nothing evicts from
-	}
-	return layer.Open(fd, status.Size)
-}
+// mixedStamp marks a layer that may have classes of several module images, and so is always rechecked.
+const mixedStamp = 0
 
 // Discard removes the layer in use, which is damaged or mostly stale.
 func (e *Entry) Discard() { _ = os.Remove(e.opened) }
 
 // CanSave reports whether Save is likely to work, so that a run need not prepare for it in vain.
 func (e *Entry) CanSave() bool {
-	if e.barred {
-		return false
-	}
-	err := unix.Access(e.Folder, unix.W_OK)
-	return err == nil || errors.Is(err, fs.ErrNotExist)
+	return !e.barred && checkWritable(e.Folder) == nil
 }
 
 // Save replaces the boot layer or the application's.
 func (e *Entry) Save(contents *layer.Contents, boot bool) {
 	if contents.Title = e.Application; boot {
-		contents.Title = bootTitle
+		contents.Title = BootTitle
 	}
 	contents.Identity, contents.LibraryStamp = e.summary.Identity, e.summary.LibraryStamp
-	if os.MkdirAll(e.Folder, 0o700) == nil && CheckFolder(e.Folder) == nil && write(e.path(contents.Title), contents) == nil {
-		limit := e.Limit
-		if limit == 0 {
-			limit = DefaultLimit
-		}
-		_ = Trim(e.Folder, limit) // the next save tries again
+	limit := cmp.Or(e.Limit, DefaultLimit)
+	if os.MkdirAll(e.Folder, 0o700) == nil && CheckFolder(e.Folder) == nil {
+		// Room is made even if the write fails, as it does on a full disk. The next save tries both again.
+		_ = write(e.path(contents.Title), contents, limit)
+		_ = Trim(e.Folder, limit)
 	}
 }

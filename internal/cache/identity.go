@@ -1,8 +1,11 @@
 package cache
 
 import (
+	"bytes"
 	"errors"
 	"hash/crc32"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -16,29 +19,47 @@ import (
 // Identify returns what a layer must say of this executable, a JDK and a processor.
 func Identify(jdkHome string, cpu uint64) (s layer.Summary, err error) {
 	s.CPU = cpu
-	if s.Build, _, err = fingerprint("/proc/self/exe"); err != nil {
+	if s.Build, err = identifyBuild("/proc/self/exe"); err != nil {
 		return s, err
 	}
-	s.Library, s.LibraryStamp, err = fingerprint(filepath.Join(jdkHome, "lib", "modules"))
+	s.Library, s.LibraryStamp, err = identifyImage(filepath.Join(jdkHome, "lib", "modules"))
 	return s, err
 }
 
-// fingerprint identifies a file by its size, its time and its first page, which in a Go
-// executable has the build ID. A container image keeps all those. The stamp is what it
-// does not keep, and what no change to the file can.
-func fingerprint(path string) (identity, stamp uint64, err error) {
+// buildIDNote starts the ELF note in which the go command puts four hashes, the last of the
+// executable itself. Some packagers leave it out, or put a constant there.
+const buildIDNote = "\x04\x00\x00\x00\x53\x00\x00\x00\x04\x00\x00\x00Go\x00\x00"
+
+// identifyBuild goes by an executable's contents alone, so that its copies share layers.
+func identifyBuild(path string) (uint64, error) {
+	front, _, err := readFront(path)
+	if err == nil && !bytes.Contains(front, []byte(buildIDNote)) {
+		front, err = os.ReadFile(path)
+	}
+	return contentDigest(front), err
+}
+
+// identifyImage goes by a module image's size, time and first page, which a container image
+// keeps. The stamp is what it does not keep, and what no change to the file can.
+func identifyImage(path string) (identity, stamp uint64, err error) {
+	front, status, err := readFront(path)
+	identity = digest(string(region.Bytes([]int64{status.Size, status.Mtim.Sec, int64(contentDigest(front))})))
+	return identity, digest(string(region.Bytes([]int64{int64(status.Ino), status.Ctim.Nano()}))), err
+}
+
+func contentDigest(contents []byte) uint64 {
+	return uint64(len(contents))<<32 | uint64(crc32.ChecksumIEEE(contents))
+}
+
+func readFront(path string) (page []byte, status unix.Stat_t, err error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return 0, 0, err
+		return nil, status, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	var status unix.Stat_t
-	var page [region.PageSize]byte
-	_, err = unix.Read(fd, page[:])
-	if err = errors.Join(err, unix.Fstat(fd, &status), unix.Close(fd)); err != nil {
-		return 0, 0, err
-	}
-	identity = digest(string(region.Bytes([]int64{status.Size, status.Mtim.Sec, int64(crc32.ChecksumIEEE(page[:]))})))
-	return identity, digest(string(region.Bytes([]int64{int64(status.Ino), status.Ctim.Nano()}))), nil
+	page = make([]byte, region.PageSize)
+	_, err = unix.Read(fd, page)
+	err = errors.Join(err, unix.Fstat(fd, &status), unix.Close(fd))
+	return page, status, err
 }
 
 // Describe returns the Entry.Application of a VM's options. Folders on the class path stay

@@ -28,7 +28,6 @@ import (
 	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
-	machine "github.com/cortadovm/cortado/internal/asm/host"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
@@ -108,9 +107,7 @@ func (vm *VM) open() (err error) {
 	if vm.image, err = jimage.Open(filepath.Join(vm.options.JDKHome, "lib", "modules")); err != nil {
 		return err
 	}
-	if !vm.options.BasicCPU {
-		vm.runtime.cpu = machine.Detect()
-	}
+	vm.runtime.cpu = vm.options.CPU()
 	tops, codeTop := vm.openCache()
 	if vm.space, err = region.Reserve(heap.SpaceSize(vm.options.Heap)); err != nil {
 		return fmt.Errorf("%w; try a smaller -Xmx", err)
