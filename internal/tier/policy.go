@@ -50,7 +50,7 @@ func (m *Manager) Warmed(structure *facts.Method, loop int) (osr *code.Blob, wai
 		return osr, nil
 	}
 	// A method that is in its first call has no profile of its end, and may never be called again.
-	calledAgain := cells.Ticks%abi.LoopTick > 1 || loop == optimiser.NoOSR
+	calledAgain := cells.Ticks%abi.LoopTick > 1 || loop == optimiser.NoOSR || m.config.Eager
 	if record.code == nil && calledAgain {
 		m.enqueue(record, optimiser.NoOSR)
 	}

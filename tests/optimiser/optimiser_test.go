@@ -1,7 +1,7 @@
 // Package optimiser checks that the optimiser does its work, which a comparison of outputs cannot show.
 //
-// Each program in testdata must print the same with and without the optimiser. Comments before a
-// method say what its last graph must hold, as regular expressions over the printed values:
+// Each program in testdata must print the same with and without the optimiser, which must refuse none
+// of its methods. Comments before a method say what its last graph must hold, as regular expressions:
 //
 //	// has: EXPRESSION
 //	// lacks: EXPRESSION
@@ -52,9 +52,12 @@ func TestGraphs(t *testing.T) {
 		class := strings.TrimSuffix(file, ".java")
 		t.Run(class, func(t *testing.T) {
 			want := run(t, "-Xint", "-cp", classes, class)
-			got := run(t, "-Xcortado:eager", "-Xcortado:dump="+class+".", "-cp", classes, class)
+			got := run(t, "-Xcortado:eager", "-Xcortado:log-optimiser", "-Xcortado:dump="+class+".", "-cp", classes, class)
 			if got.Stdout != want.Stdout {
 				t.Errorf("optimised code printed\n%sand baseline code\n%s", got.Stdout, want.Stdout)
+			}
+			if refusal := regexp.MustCompile(`refused ` + class + `.*`).FindString(got.Stderr); refusal != "" {
+				t.Error(refusal)
 			}
 			for _, at := range expectation.FindAllStringSubmatchIndex(source, -1) {
 				method := class + "." + declaration.FindStringSubmatch(source[at[1]:])[1]

@@ -19,8 +19,6 @@ type node struct {
 	succs, preds     []*node // handlers included
 	heads, loop      *loop   // the loop that starts here, and the innermost that contains it
 	visited          bool
-	// open counts the loops around an OSR entry that this copy of the block is in, but did not enter by their headers.
-	open int
 }
 
 type loop struct {
@@ -50,14 +48,14 @@ func (l *loop) contains(n *node) bool {
 }
 
 // newGraph returns the graph of code that starts at an OSR entry, or at the top. It returns nil
-// if a loop has two ways in, or if the entry is not the header of a loop.
+// if its loops are too tangled, or if the entry is not the header of a loop.
 func newGraph(code *classfile.Code, osr int) *graph {
 	g := order(code, splitBlocks(code))
 	if g == nil || osr == NoOSR {
 		return g
 	}
-	i := slices.IndexFunc(g.nodes, func(n *node) bool { return n.start == osr })
-	if i < 0 || g.nodes[i].loop == nil {
+	i := slices.IndexFunc(g.nodes, func(n *node) bool { return n.start == osr && n.loop != nil })
+	if i < 0 {
 		return nil
 	}
 	return order(code, peel(g.nodes[i]))
@@ -135,17 +133,18 @@ func peel(entry *node) *node {
 	for l := entry.loop; l != nil; l = l.outer {
 		around = slices.Insert(around, 0, l)
 	}
-	type key struct{ start, open int }
+	// open counts the loops around the entry that a copy is in, but did not enter by their headers.
+	type key struct{ index, open int }
 	copies := map[key]*node{}
 	var duplicate func(n *node, open int) *node
 	duplicate = func(n *node, open int) *node {
 		for open > 0 && (!around[open-1].contains(n) || around[open-1].header == n) {
 			open--
 		}
-		c := copies[key{n.start, open}]
+		c := copies[key{n.index, open}]
 		if c == nil {
-			c = &node{start: n.start, last: n.last, end: n.end, open: open}
-			copies[key{n.start, open}] = c
+			c = &node{start: n.start, last: n.last, end: n.end}
+			copies[key{n.index, open}] = c
 			for _, succ := range n.succs {
 				c.succs = append(c.succs, duplicate(succ, open))
 			}
@@ -153,86 +152,4 @@ func peel(entry *node) *node {
 		return c
 	}
 	return duplicate(entry, len(around))
-}
-
-func order(code *classfile.Code, entry *node) *graph {
-	g := new(graph)
-	var visit func(n *node)
-	visit = func(n *node) {
-		n.visited = true
-		for _, succ := range n.succs {
-			if succ.preds = append(succ.preds, n); !succ.visited {
-				visit(succ)
-			}
-		}
-		g.nodes = append(g.nodes, n)
-	}
-	visit(entry)
-	slices.Reverse(g.nodes)
-	for i, n := range g.nodes {
-		n.index = i
-	}
-	for _, n := range slices.Backward(g.nodes) {
-		for _, pred := range n.preds {
-			if pred.index < n.index {
-				continue
-			}
-			if n.heads == nil {
-				n.heads = &loop{header: n, assigned: make([]bool, code.MaxLocals)}
-				n.loop, g.loops = n.heads, append(g.loops, n.heads)
-			}
-			if !n.heads.claim(pred) {
-				return nil
-			}
-		}
-	}
-	for _, n := range g.nodes {
-		noteInLoops(code, n)
-	}
-	return g
-}
-
-// claim adds the blocks from the header to n, and reports whether there is no other way to n.
-func (l *loop) claim(n *node) bool {
-	if n.index < l.header.index {
-		return false
-	}
-	if n.loop == nil {
-		n.loop = l
-	} else {
-		inner := n.loop
-		for inner.outer != nil {
-			inner = inner.outer
-		}
-		if inner == l {
-			return true
-		}
-		inner.outer, n = l, inner.header
-	}
-	for _, pred := range n.preds {
-		if !l.claim(pred) {
-			return false
-		}
-	}
-	return true
-}
-
-// noteInLoops tells the loops around a block what it assigns, and whether it may branch out of them.
-func noteInLoops(code *classfile.Code, n *node) {
-	for bci := n.start; n.loop != nil && bci < n.end; {
-		in := classfile.Decode(code.Bytecode, bci)
-		for l := n.loop; l != nil; l = l.outer {
-			if in.Op.Has(classfile.FlagStores) {
-				l.assigned[in.Local()] = true
-			}
-			if isConditional(in.Op) && l.contains(n.successor(in.Target())) != l.contains(n.successor(n.end)) {
-				l.exits = append(l.exits, n)
-			}
-		}
-		bci += int(in.Length)
-	}
-}
-
-func isConditional(op classfile.Opcode) bool {
-	return op.Has(classfile.FlagBranches) && !op.Has(classfile.FlagStops)
 }

@@ -86,7 +86,7 @@ func (p *Parser) inline(c *call, target *facts.Method) bool {
 	var callee *body
 	if objection == "" {
 		if callee = p.bodyOf(target); callee.graph == nil {
-			objection = "irreducible"
+			objection = "tangled loops"
 		}
 	}
 	if p.request.Log != nil {

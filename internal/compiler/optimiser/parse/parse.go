@@ -118,7 +118,7 @@ func (p *Parser) Run(f *ir.Func, request Request) {
 		graph = newGraph(&body.code, request.OSR)
 	}
 	if graph == nil {
-		panic(Refusal("a loop has more than one entry"))
+		panic(Refusal("its loops are too tangled"))
 	}
 	p.openScope(body, graph)
 	if request.OSR != NoOSR {
