@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/natives/signals"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -125,6 +126,7 @@ func (c *Command) runProgram(t *vm.Thread) error {
 		return err
 	}
 	main.isStatic, main.takesArguments = vm.GetStatic[bool](t, checked, "isStaticMain"), !vm.GetStatic[bool](t, checked, "noArgMain")
+	signals.Await(t)
 	return main.invoke(t, c.Arguments, platformString)
 }
 

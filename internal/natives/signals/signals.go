@@ -65,6 +65,16 @@ func (d *dispatcher) subscribe() {
 	})
 }
 
+// Await returns once the signals that the boot asked for are handled. Until then they end the
+// process, which would lose a program's shutdown hooks, or kill it when a tool attaches.
+func Await(t *vm.Thread) {
+	if t.VM().Options().HandleSignals {
+		d := vm.State[dispatcher](t.VM())
+		d.started.Do(func() { go d.run(t.VM()) })
+		t.Blocking(d.subscribe)
+	}
+}
+
 func (d *dispatcher) run(machine *vm.VM) {
 	d.subscribe()
 	defer signal.Stop(d.received)
