@@ -60,6 +60,11 @@ func Lookup(name string) vm.Native {
 			return native
 		}
 	}
+	return LookupBuiltIn(name)
+}
+
+// LookupBuiltIn is Lookup as it is without package jni.
+func LookupBuiltIn(name string) vm.Native {
 	for _, area := range areas {
 		if found := area.lookup(name); found != nil {
 			return found

@@ -16,6 +16,9 @@ import (
 
 // Bind implements [vm.Linker].
 func (l *linker) Bind(t *vm.Thread, m *vm.Method) (found bool, err error) {
+	if l.bindBuiltInDesktop(m) {
+		return true, nil
+	}
 	class := m.Class().Original().Name()
 	names := symbolsOf(class, m.Name(), m.Descriptor())
 	if wrapper := l.vm.WrapperOf(m); wrapper != nil {

@@ -21,14 +21,6 @@ import (
 
 func isSupported(version int32) bool { return slices.Contains(glue.Versions(), version) }
 
-//java:static jdk/internal/loader/NativeLibraries.findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;
-func findBuiltInLibrary(t *vm.Thread, file heap.Ref) (heap.Ref, error) {
-	if t.GoString(file) == "libawt.so" {
-		return 0, nil
-	}
-	return misc.FindBuiltInLibrary(t, file)
-}
-
 //java:static jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z
 func loadLibrary(t *vm.Thread, library, name heap.Ref, builtIn, mustLoad bool) (bool, error) {
 	if builtIn {

@@ -6,7 +6,6 @@ package linker
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -23,7 +22,7 @@ import (
 // Decide is for natives.EnableC. It leaves java.desktop to its own libraries.
 func Decide(name string) (native vm.Native, decided bool) {
 	native = Lookup(name)
-	return native, native != nil || strings.HasPrefix(name, "java/awt/") || strings.HasPrefix(name, "sun/awt/")
+	return native, native != nil || isDesktop(name)
 }
 
 // linker is a VM's [vm.Linker].

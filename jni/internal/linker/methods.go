@@ -21,6 +21,9 @@ func methodFunctions(add map[string]function) {
 
 // invoke calls exactly m. C code that asks for the wrong type of result gets no false reference.
 func (c call) invoke(m *vm.Method, receiver heap.Ref, args arguments, wantsObject bool) (uint64, error) {
+	if m == nil {
+		return 0, c.fatal("a method was called with a null jmethodID")
+	}
 	words := c.t.Block().Args[:0]
 	if !m.IsStatic() {
 		if receiver == 0 {
@@ -43,7 +46,7 @@ func (c call) invoke(m *vm.Method, receiver heap.Ref, args arguments, wantsObjec
 
 // callVirtual dispatches on one of the call's arguments.
 func (c call) callVirtual(receiver int, m *vm.Method, args arguments, wantsObject bool) (uint64, error) {
-	if object := c.ref(receiver); object != 0 {
+	if object := c.ref(receiver); object != 0 && m != nil {
 		var err error
 		if m, err = c.t.Select(c.t.ClassOf(object), m); err != nil {
 			return 0, err

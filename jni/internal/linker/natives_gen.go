@@ -63,6 +63,11 @@ func Declarations() []native.Declaration {
 	}
 }
 
+func findBuiltInLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := findBuiltInLibrary(t, heap.Ref(args[0]))
+	return uint64(javaResult), err
+}
+
 func hasForeignLinkerAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return native.BoolWord(hasForeignLinker()), nil
 }
@@ -89,11 +94,6 @@ func makeUpcallStubAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func freeUpcallStubAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := freeUpcallStub(t, int64(args[0]))
 	return native.BoolWord(javaResult), err
-}
-
-func findBuiltInLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := findBuiltInLibrary(t, heap.Ref(args[0]))
-	return uint64(javaResult), err
 }
 
 func loadLibraryAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -29,6 +29,8 @@ type process struct {
 	linkers  []*linker // of the VMs that have not ended, oldest first
 	newestVM *uintptr
 	owners   map[string]*glue.JavaVM // of the JNI libraries ever loaded, by path
+	// desktop is the VM that has the libraries of java.desktop.
+	desktop atomic.Pointer[glue.JavaVM]
 }
 
 var shared struct {

@@ -4,9 +4,8 @@ import java.awt.font.*;
 import java.awt.geom.*;
 import java.awt.image.*;
 import java.io.*;
-import java.security.MessageDigest;
+import java.nio.file.*;
 import java.util.Arrays;
-import java.util.HexFormat;
 import javax.imageio.ImageIO;
 
 public class Poster {
@@ -40,9 +39,10 @@ public class Poster {
             for (String format : new String[] {"png", "jpeg"}) {
                 var file = new File("poster." + format);
                 ImageIO.write(image, format, file);
-                byte[] digest = MessageDigest.getInstance("SHA-256").digest(java.nio.file.Files.readAllBytes(file.toPath()));
-                System.out.println(format + " " + HexFormat.of().formatHex(digest) + " " + pixels(image) + " " + pixels(ImageIO.read(file)));
+                System.out.println(format + " " + pixels(image) + " " + pixels(ImageIO.read(file)));
             }
+            // A PNG's bytes depend on the compressor, but a JPEG's must be the same.
+            System.out.println(Arrays.hashCode(Files.readAllBytes(Path.of("poster.jpeg"))));
             var blur = new float[9];
             Arrays.fill(blur, 1f / 9);
             System.out.println(pixels(new ConvolveOp(new Kernel(3, 3, blur)).filter(image, null)) + " "
