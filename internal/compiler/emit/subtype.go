@@ -8,7 +8,7 @@ import (
 // LoadClass loads the class of an object that is not null. dst may be object.
 func (e *Emitter) LoadClass(dst, object asm.Reg) {
 	e.Load(asm.W32, dst, e.Field(object, 0))
-	e.Binary(asm.And, asm.W32, dst, dst, asm.Imm(abi.HeaderClassMask))
+	e.Binary(asm.And, asm.W32, dst, dst, asm.Imm(-abi.HeaderForwarded)) // shorter than the mask, since the collector's bits are clear
 }
 
 // TestClassFlags sets NotZero if a class has any of the flags.

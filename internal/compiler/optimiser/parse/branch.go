@@ -141,7 +141,7 @@ func weightOf(runs []keys) (weight float32) {
 
 // choose sends the current path to the target of the run that has the key.
 func (p *Parser) choose(key *ir.Value, runs []keys) {
-	const dominant, fewestInTable, sparsest = 0.55, 7, 12
+	const dominant, fewestInTable, sparsest = 0.55, 14, 12
 	total, last := weightOf(runs), len(runs)-1
 	hottest := 0
 	for i, run := range runs {

@@ -21,14 +21,19 @@ const (
 	warmFrequency = 0.05
 	hotFrequency  = 0.2
 
+	// The limits below are loopAllowance times as high for a call that runs loopFrequency times. Elsewhere, more
+	// inlining only makes large programs slower to compile, and no faster.
+	loopFrequency = 4
+	loopAllowance = 3
+
 	deepest       = 15
 	deepestForced = 100
 	// bigCode is the size of optimised code that is better called than copied.
-	bigCode = 2500
+	bigCode = 1200
 
 	// The budgets count the values made so far.
-	hotBudget    = 5000
-	smallBudget  = 9000
+	hotBudget    = 1700
+	smallBudget  = 3300
 	forcedBudget = 40_000
 )
 
@@ -55,6 +60,10 @@ func (p *Parser) objection(c *call, target *facts.Method) string {
 	}
 	// What is known of such an argument will shrink the callee, or save an allocation.
 	informed := slices.ContainsFunc(c.args, func(v *ir.Value) bool { return v.IsAllocation() || v.Op == ir.OpObject })
+	allowance := int32(1)
+	if p.frequency >= loopFrequency {
+		allowance = loopAllowance
+	}
 	switch {
 	case isForced(target):
 		return ""
@@ -64,13 +73,13 @@ func (p *Parser) objection(c *call, target *facts.Method) string {
 		return ""
 	case p.depth >= deepest:
 		return "too deep"
-	case p.ValueCount > smallBudget || p.ValueCount > hotBudget && size > smallSize:
+	case p.ValueCount > allowance*smallBudget || p.ValueCount > allowance*hotBudget && size > smallSize:
 		return "over budget"
 	case p.frequency < coldFrequency:
 		return "cold"
 	case size > largeSize || size > mediumSize && p.frequency < hotFrequency || size > smallSize && p.frequency < warmFrequency:
 		return "too large"
-	case !informed && p.facts.OptimisedSize(target) > bigCode:
+	case !informed && p.facts.OptimisedSize(target) > int(allowance)*bigCode:
 		return "already big"
 	}
 	return ""

@@ -13,6 +13,8 @@ const (
 	mostVectors = 12
 	// wideCopies is how many vectors a pass takes at a time in a long loop.
 	wideCopies = 4
+	// alignedVectors is the length, in vectors, from which a loop repays aligning.
+	alignedVectors = 48
 )
 
 // vectoriser is the stripBody that gives each of a run of iterations a lane.
@@ -46,6 +48,9 @@ func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
 	if !ok {
 		return false
 	}
+	if c.Trips >= float32(min(int(alignedVectors)<<v.lanes, ir.MostTrips*3/4)) {
+		v.alignStores(limit)
+	}
 	if c.Trips >= float32(int(2*wideCopies)<<v.lanes) && len(v.order) <= unrolledSize/wideCopies {
 		v.copies = wideCopies
 		p.addStrips(c, limit, poll, v)
@@ -54,6 +59,23 @@ func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
 	v.copies = 1
 	p.addStrips(c, limit, poll, v)
 	return true
+}
+
+// alignStores runs single iterations until the first store is aligned. That is only for speed, so the array may move.
+func (v *vectoriser) alignStores(limit *ir.Value) {
+	i := slices.IndexFunc(v.order, func(value *ir.Value) bool { return value.Op == ir.OpStore })
+	if i < 0 || v.order[i].Shift+v.lanes != uint8(v.Target.VectorWidth()) || v.order[i].Shift == 0 {
+		return
+	}
+	store, b, start := v.order[i], v.c.Preheader(), v.c.phi.Args[0].Current()
+	first := v.addWith(b, ir.OpAdd, v.addWith(b, ir.OpShl, v.add(b, ir.OpBitcast, ir.Int, store.Args[0]), abi.RefShift), abi.ArrayData)
+	position := v.add(b, ir.OpAdd, ir.Int, v.addWith(b, ir.OpShr, first, int64(store.Shift)), v.addLinear(b, v.indices[store], start))
+	count := v.addWith(b, ir.OpAnd, v.add(b, ir.OpNeg, ir.Int, position), 1<<v.lanes-1)
+	single := *v.c
+	loop := *v.c.Loop
+	single.Loop = &loop
+	single.Trips = 1
+	v.addStrips(&single, v.add(b, ir.OpMin, ir.Int, limit, v.add(b, ir.OpAdd, ir.Int, start, count)), nil, &unroller{Pipeline: v.Pipeline, c: v.c, copies: 1})
 }
 
 // plan reports whether all that the loop does can be done in lanes.
