@@ -38,6 +38,7 @@ const (
 
 // Region is the code area of one VM. It is safe for concurrent use.
 type Region struct {
+	region.Placement
 	space    *region.Region
 	writable *region.Region // the second mapping of the code area
 
@@ -98,7 +99,7 @@ func (r *Region) Used() uint64 {
 func (r *Region) allocate(size uint32) (abi.Offset, []byte, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	start, ok := r.blobs.Allocate(size)
+	start, ok := r.Allocate(&r.blobs, size)
 	if !ok {
 		return 0, nil, ErrFull
 	}

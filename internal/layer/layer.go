@@ -81,10 +81,11 @@ func (l *Layer) Close() (err error) {
 	if l.file != nil {
 		err = unix.Munmap(l.file)
 	}
-	return errors.Join(err, l.closeFile())
+	return errors.Join(err, l.CloseFile())
 }
 
-func (l *Layer) closeFile() (err error) {
+// CloseFile gives up the descriptor, which MapInto and CopyInto need.
+func (l *Layer) CloseFile() (err error) {
 	if l.fd >= 0 {
 		err, l.fd = unix.Close(l.fd), -1
 	}
@@ -127,11 +128,11 @@ func (l *Layer) MapInto(space *region.Region, sections ...Section) error {
 		// Verifying through the mapping that is used costs no page faults of its own.
 		l.sections[s].bytes = region.Slice[byte](space, s.Start(), int(size))
 	}
-	return l.closeFile()
+	return nil
 }
 
 // CopyInto reads a section to its place in a VM's address space, and verifies the copy. That is
-// cheaper than mapping pages that will nearly all be changed. It must come before MapInto.
+// cheaper than mapping pages that will nearly all be changed.
 func (l *Layer) CopyInto(space *region.Region, s Section) bool {
 	part, target := &l.sections[s], region.Slice[byte](space, s.Start(), int(l.Size(s)))
 	space.Populate(s.Start(), region.AlignUp(l.Size(s), region.PageSize))

@@ -2,6 +2,7 @@ package layer
 
 import (
 	"io"
+	"slices"
 
 	"github.com/cortadovm/cortado/internal/region"
 )
@@ -15,6 +16,10 @@ type Contents struct {
 	// Records with one kind and owner are found again in this order.
 	Records []Record
 }
+
+// writeSize bounds the pieces in which Linux caches the file. A fault maps a whole one, so larger
+// ones would make all of a layer count as the memory of a run that uses half.
+const writeSize = 64 << 10
 
 // WriteTo writes the layer's file.
 func (c *Contents) WriteTo(w io.Writer) (written int64, err error) {
@@ -39,7 +44,7 @@ func (c *Contents) WriteTo(w io.Writer) (written int64, err error) {
 
 	padding := make([]byte, region.PageSize)
 	for _, part := range append([][]byte{front}, sections[:]...) {
-		for _, bytes := range [][]byte{part, padding[:-len(part)&(region.PageSize-1)]} {
+		for _, bytes := range append(slices.Collect(slices.Chunk(part, writeSize)), padding[:-len(part)&(region.PageSize-1)]) {
 			n, err := w.Write(bytes)
 			if written += int64(n); err != nil {
 				return written, err

@@ -41,6 +41,7 @@ var partBounds = [partCount]struct{ start, end, alignment uint32 }{
 
 // Area is the method area of one VM. It is safe for concurrent use.
 type Area struct {
+	region.Placement
 	space *region.Region
 
 	mu    sync.Mutex
@@ -115,7 +116,7 @@ func (n *Arena) Allocate(part Part, size uint32) (abi.Offset, error) {
 	size = region.AlignUp(size, partBounds[part].alignment)
 	n.area.mu.Lock()
 	defer n.area.mu.Unlock()
-	start, ok := n.area.parts[part].Allocate(size)
+	start, ok := n.area.Allocate(&n.area.parts[part], size)
 	if !ok {
 		return 0, ErrFull
 	}

@@ -3,6 +3,7 @@ package region
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 )
 
 // Extent is a run of bytes in a region.
@@ -17,6 +18,7 @@ type Allocator struct {
 	top, limit uint32
 	free       []Extent // sorted, and never adjacent
 	freeBytes  uint32
+	aside      Extent // what is left of the slab that AllocateAside is using
 	tooLarge   uint32 // no free extent has this size; zero if unknown
 }
 
@@ -52,6 +54,42 @@ func (a *Allocator) Allocate(size uint32) (uint32, bool) {
 	}
 	a.top += size
 	return a.top - size, true
+}
+
+// AllocateAside is Allocate from slabs that only it uses, so that what is seldom needed does not
+// share pages with the rest.
+func (a *Allocator) AllocateAside(size uint32) (uint32, bool) {
+	const slab = 256 << 10
+	if size > slab/4 {
+		return a.Allocate(size)
+	}
+	if size > a.aside.Size {
+		start, ok := a.Allocate(slab)
+		if !ok {
+			return a.Allocate(size)
+		}
+		a.aside = Extent{start, slab}
+	}
+	a.aside = Extent{a.aside.Start + size, a.aside.Size - size}
+	return a.aside.Start - size, true
+}
+
+// Placement says whether memory is being allocated aside. It is safe for concurrent use.
+type Placement struct{ aside atomic.Int32 }
+
+// Aside runs work, and has whatever any thread allocates meanwhile put aside.
+func (p *Placement) Aside(work func()) {
+	p.aside.Add(1)
+	defer p.aside.Add(-1)
+	work()
+}
+
+// Allocate allocates in the current way.
+func (p *Placement) Allocate(a *Allocator, size uint32) (uint32, bool) {
+	if p.aside.Load() > 0 {
+		return a.AllocateAside(size)
+	}
+	return a.Allocate(size)
 }
 
 // Free takes extents back. It sorts the free list, so callers free in batches.

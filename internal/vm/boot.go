@@ -234,7 +234,16 @@ func (t *Thread) startLibrary() error {
 	if err := t.eachBootClass(t.Initialise, "java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"); err != nil {
 		return err
 	}
-	status, err := t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", Bool(false), Bool(false))
+	var status Value
+	var err error
+	startModules := func() {
+		status, err = t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", Bool(false), Bool(false))
+	}
+	if t.vm.saved.archives.modules == nil && t.vm.moduleKey() != 0 {
+		t.vm.onlyOnce(startModules)
+	} else {
+		startModules()
+	}
 	if err != nil {
 		return err
 	}

@@ -12,21 +12,35 @@ func (t *Thread) installIntrinsic(m *Method) error {
 	if err != nil || m.Current() != m { // it may have been redefined meanwhile
 		return err
 	}
-	r := &t.vm.runtime
-	r.generatorMu.Lock()
-	defer r.generatorMu.Unlock()
-	draft, err := r.generator.Generate(m, peer, func() (abi.Offset, error) { return t.vm.originalEntry(m) })
+	blob, err := t.vm.adoptRoutine(m, peer)
+	if blob == nil && err == nil {
+		blob, err = t.vm.generateRoutine(m, peer)
+	}
 	if err != nil {
 		return err
 	}
-	blob, err := t.vm.code.Install(draft)
-	if err != nil {
-		return err
-	}
-	t.vm.ownCode(m.Class(), blob)
 	t.vm.codeInstalled(blob)
 	setEntry(m, blob.Entry())
 	return nil
+}
+
+func (vm *VM) generateRoutine(m *Method, peer *Class) (*code.Blob, error) {
+	r, saved := &vm.runtime, savedRoutine{Peer: offsetOf(peer)}
+	r.generatorMu.Lock()
+	defer r.generatorMu.Unlock()
+	draft, err := r.generator.Generate(m, peer, func() (_ abi.Offset, err error) {
+		saved.Original, err = vm.originalEntry(m)
+		return saved.Original, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	blob, err := vm.code.Install(draft)
+	if err == nil {
+		vm.ownCode(m.Class(), blob)
+		vm.recordRoutine(blob, saved)
+	}
+	return blob, err
 }
 
 // originalEntry returns where a routine sends the calls that it declines.

@@ -31,6 +31,7 @@ const (
 	recordVerified                        // the class; those that verification loaded
 	recordBaseline                        // the method; a Baseline or Resumable blob
 	recordOptimised                       // the method; an Optimised blob
+	recordRoutine                         // the method; a savedRoutine
 	recordSite                            // see siteOwner; a savedSite
 	recordProfile                         // the method; its cells
 	recordTrap                            // the method; a savedTrap
@@ -94,16 +95,21 @@ func (vm *VM) mapLayer() error {
 	if l == nil {
 		return nil
 	}
-	if vm.mayStartSaved() {
+	if err := l.MapInto(vm.space, layer.Meta, layer.Code); err != nil {
+		return err
+	}
+	if vm.mayStartSaved() && l.HeapObjects > 0 {
+		vm.saved.start.checking.Go(vm.checkStartFromItsEnd)
 		l.CopyInto(vm.space, layer.Heap)
 	}
-	return l.MapInto(vm.space, layer.Meta, layer.Code)
+	return l.CloseFile()
 }
 
 func (s *savedState) close() error {
 	if s.layer == nil {
 		return nil
 	}
+	s.start.checking.Wait()
 	return s.layer.Close()
 }
 
@@ -121,6 +127,16 @@ func record[T any](s *savedState, kind layer.Kind, owner uint32, bytes uint32, c
 		s.recording.Store(false)
 	}
 	return true
+}
+
+// onlyOnce runs work that the cache will spare later runs. The classes and code that it makes are
+// kept apart, so that those runs need not map them.
+func (vm *VM) onlyOnce(work func()) {
+	if !vm.saved.recording.Load() {
+		work()
+		return
+	}
+	vm.area.Aside(func() { vm.code.Aside(work) })
 }
 
 // keepUnloaded accounts for dead classes whose memory stays, because records name them.

@@ -45,3 +45,36 @@ func (vm *VM) recordCode(kind layer.Kind, blob *code.Blob, costPerByte int64) {
 		vm.code.Keep(blob)
 	}
 }
+
+// savedRoutine is the record of a routine, with what it was generated from besides its method.
+type savedRoutine struct{ Blob, Peer, Original abi.Offset }
+
+func offsetOf(c *Class) abi.Offset {
+	if c == nil {
+		return 0
+	}
+	return c.Self
+}
+
+func (vm *VM) recordRoutine(blob *code.Blob, saved savedRoutine) {
+	const cost = 5000
+	if saved.Blob = blob.Self; record(&vm.saved, recordRoutine, uint32(blob.Method), blob.Size, cost, saved) {
+		vm.code.Keep(blob)
+	}
+}
+
+// adoptRoutine returns a method's saved routine, or nil.
+func (vm *VM) adoptRoutine(m *Method, peer *Class) (*code.Blob, error) {
+	for _, saved := range region.Values[savedRoutine](vm.saved.layer.First(recordRoutine, uint32(m.Self))) {
+		if saved.Original != 0 {
+			if original, err := vm.originalEntry(m); original != saved.Original {
+				return nil, err
+			}
+		}
+		if blob := vm.savedBlob(saved.Blob); blob != nil && saved.Peer == offsetOf(peer) {
+			vm.code.Register(blob)
+			return blob, nil
+		}
+	}
+	return nil, nil
+}

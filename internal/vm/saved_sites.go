@@ -55,7 +55,9 @@ func (t *Thread) spunClass(s *callSite, usable func(*Class) bool) (*Class, bindi
 	}
 	outer, state := t.spinning, &spinning{host: s.from}
 	t.spinning = state
-	target, appendix, err := t.linkThroughLibrary(s.from, s.index)
+	var target *Method
+	var appendix abi.Offset
+	t.vm.onlyOnce(func() { target, appendix, err = t.linkThroughLibrary(s.from, s.index) })
 	if t.spinning = outer; err != nil {
 		return nil, binding{}, err
 	}

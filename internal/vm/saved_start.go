@@ -32,7 +32,8 @@ type savedStore struct {
 
 // savedStart is what the run started with, and what the next one could.
 type savedStart struct {
-	classes []startClass
+	classes  []startClass
+	checking sync.WaitGroup
 
 	mu       sync.Mutex
 	proposed []*Class
@@ -79,8 +80,7 @@ func (vm *VM) restoreStart() error {
 	if l == nil || !vm.mayStartSaved() {
 		return nil
 	}
-	classes := region.Values[startClass](l.First(recordStartClasses, 0))
-	blobs := region.Values[abi.Offset](l.First(recordStartCode, 0))
+	classes, blobs := vm.savedStartList()
 	strings := region.Values[internEntry](l.First(recordStartStrings, 0))
 	stores := region.Values[savedStore](l.First(recordStores, 0))
 	vm.checkStart(classes, blobs)
@@ -101,6 +101,22 @@ func (vm *VM) restoreStart() error {
 	vm.saved.start.classes = classes
 	vm.restoreArchives(archives)
 	return nil
+}
+
+func (vm *VM) savedStartList() ([]startClass, []abi.Offset) {
+	l := vm.saved.layer
+	return region.Values[startClass](l.First(recordStartClasses, 0)), region.Values[abi.Offset](l.First(recordStartCode, 0))
+}
+
+// checkStartFromItsEnd does checkStart's sums on another processor, until the two meet.
+func (vm *VM) checkStartFromItsEnd() {
+	classes, blobs := vm.savedStartList()
+	for _, at := range slices.Backward(blobs) {
+		vm.savedBlob(at)
+	}
+	for _, saved := range slices.Backward(classes) {
+		vm.dormantClass(saved.Class)
+	}
 }
 
 // checkStart condemns the layer if a class or a blob is not what it should be.
