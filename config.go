@@ -4,17 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/cortadovm/cortado/internal/cache"
 	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/inspect"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/launcher"
 	"github.com/cortadovm/cortado/internal/natives"
+	"github.com/cortadovm/cortado/internal/unpack"
 	"github.com/cortadovm/cortado/internal/vm"
 	"github.com/cortadovm/cortado/internal/vmoptions"
 )
@@ -25,9 +28,15 @@ type Config struct {
 	// default it is CORTADO_JDK, or else the first found in JAVA_HOME, on PATH
 	// and in the usual install folders.
 	JDK string
+	// Runtime is a zip from `cortado runtime`, usually embedded with go:embed.
+	// It takes the place of a JDK, so that none need be installed.
+	Runtime []byte
 	// ClassPath lists jars and folders of classes; folder/* stands for the jars
-	// in a folder. If it is empty, Java looks in the working directory.
+	// in a folder. If it and ClassFS are empty, Java looks in the working directory.
 	ClassPath []string
+	// ClassFS, such as an embed.FS, follows ClassPath. Its root is a folder of
+	// classes and resources, and then come all the jars in it, in lexical order.
+	ClassFS fs.FS
 	// Properties are system properties.
 	Properties map[string]string
 	// MaxHeap is in bytes. The default is a quarter of the machine's or the container's memory.
@@ -94,6 +103,59 @@ func (c *Config) lookupEnv(name string) (string, bool) {
 
 // newMachine makes a VM that has not booted. The options in more come last.
 func (c *Config) newMachine(more []string, tools ...inspect.Tool) (*vm.VM, error) {
+	// The host owns what keeps the unpacked folders, and the VM will own the host.
+	system := host.New(host.Config{Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, OwnsProcess: c.OwnsProcess})
+	config, err := c.unpacked(system)
+	var options *vm.Options
+	if err == nil {
+		options, err = config.machineOptions(system, more)
+	}
+	if err != nil {
+		_ = system.Close() // it has only read
+		return nil, err
+	}
+	inspect.ArrangeReports(options)
+	for _, tool := range tools {
+		if tool.Configure != nil {
+			tool.Configure(options)
+		}
+	}
+	return vm.New(*options)
+}
+
+// cacheVariable lets the VM's environment choose the cache, and otherwise the process's.
+func (c *Config) cacheVariable(name string) string {
+	if value, ok := c.lookupEnv(name); ok {
+		return value
+	}
+	return os.Getenv(name)
+}
+
+// unpacked returns the configuration with folders in place of Runtime and ClassFS.
+func (c Config) unpacked(system *host.Host) (Config, error) {
+	if c.Runtime != nil {
+		if c.JDK != "" {
+			return c, errors.New("the Config has both a JDK and a Runtime")
+		}
+		folder, err := unpack.Runtime(cache.Folder(c.cacheVariable), c.Runtime)
+		if err != nil {
+			return c, err
+		}
+		system.Adopt(folder.Lock, host.File)
+		c.JDK = folder.Path
+	}
+	if c.ClassFS != nil {
+		folder, classPath, err := unpack.ClassFS(cache.Folder(c.cacheVariable), c.ClassFS)
+		if err != nil {
+			return c, err
+		}
+		system.Adopt(folder.Lock, host.File)
+		c.ClassPath = slices.Concat(c.ClassPath, classPath)
+	}
+	return c, nil
+}
+
+func (c *Config) machineOptions(system *host.Host, more []string) (*vm.Options, error) {
 	options, err := c.options()
 	if err != nil {
 		return nil, err
@@ -110,18 +172,12 @@ func (c *Config) newMachine(more []string, tools ...inspect.Tool) (*vm.VM, error
 		return nil, err
 	}
 	settings.VM.JDKHome, settings.VM.Natives = library.Home, natives.Lookup
-	settings.VM.Host = host.New(host.Config{Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, OwnsProcess: c.OwnsProcess})
+	settings.VM.Host, settings.VM.ExplainAbsence = system, unpack.ExplainAbsence(library.Home)
 	if c.OwnsProcess {
 		settings.VM.Exit, settings.VM.HandleSignals = os.Exit, !settings.NoSignals
 	}
-	if err := settings.UseCache(settings.VM.Host.Getenv); err != nil {
-		return nil, errors.Join(err, settings.VM.Host.Close())
+	if err := settings.UseCache(c.cacheVariable); err != nil {
+		return nil, err
 	}
-	inspect.ArrangeReports(&settings.VM)
-	for _, tool := range tools {
-		if tool.Configure != nil {
-			tool.Configure(&settings.VM)
-		}
-	}
-	return vm.New(settings.VM)
+	return &settings.VM, nil
 }

@@ -22,14 +22,14 @@ import (
 // an uncaught exception or a mistake in the arguments, goes to the standard
 // streams, and an exit code other than 0 is returned as an [*ExitError].
 func Run(ctx context.Context, config Config, name string, args ...string) error {
-	command, err := launcher.Parse(name, args, launcher.Environment{LookupEnv: config.lookupEnv, Stderr: config.stderr(), HasClassPath: len(config.ClassPath) > 0})
+	command, err := launcher.Parse(name, args, launcher.Environment{LookupEnv: config.lookupEnv, Stderr: config.stderr(), HasClassPath: len(config.ClassPath) > 0 || config.ClassFS != nil})
 	if err != nil {
 		return config.report(err)
 	}
 	if command.JDK != "" {
 		config.JDK = command.JDK
 	}
-	if command.OriginalJDK {
+	if command.OriginalJDK && config.Runtime == nil {
 		library, err := jdk.Find(config.JDK)
 		if err != nil {
 			return err

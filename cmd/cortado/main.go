@@ -21,6 +21,9 @@ func main() {
 
 // run acts as the command of the given name: java, one of the JDK's tools or, by any other name, cortado.
 func run(ctx context.Context, name string, arguments []string) error {
+	if isBundle, err := runBundle(ctx, arguments); isBundle {
+		return err
+	}
 	config := cortado.Config{JDK: ownHome(), OwnsProcess: true}
 	if name == "java" || launcher.IsTool(name) {
 		return cortado.Run(ctx, config, name, arguments...)

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/layer"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -19,7 +20,7 @@ import (
 // Identify returns what a layer must say of this executable, a JDK and a processor.
 func Identify(jdkHome string, cpu uint64) (s layer.Summary, err error) {
 	s.CPU = cpu
-	if s.Build, err = identifyBuild("/proc/self/exe"); err != nil {
+	if s.Build, err = identifyBuild(host.Executable()); err != nil {
 		return s, err
 	}
 	s.Library, s.LibraryStamp, err = identifyImage(filepath.Join(jdkHome, "lib", "modules"))

@@ -42,18 +42,20 @@ type parser struct {
 // which spares each of some two hundred checks an error return.
 type refusal struct{ err *Error }
 
+func catchRefusal(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		*err = r.err
+	default:
+		panic(r)
+	}
+}
+
 // Parse reads a class file. The result shares data. Flags that mean nothing to
 // the JVM are cleared in it. Every error is an [*Error].
 func Parse(data []byte, options Options) (file *File, err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			file, err = nil, r.err
-		default:
-			panic(r)
-		}
-	}()
+	defer catchRefusal(&err)
 	p := parser{File: &File{Data: data}, strict: !options.Trusted, name: cmp.Or(options.Name, "<Unknown>")}
 	if len(data) > math.MaxInt32 {
 		p.fail("More than %d bytes", math.MaxInt32)

@@ -2,6 +2,7 @@ package jimage
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -126,23 +127,23 @@ func (im *Image) find(module, name []byte) (Resource, bool) {
 // Read returns a resource's contents, which the caller must not change: those
 // of a stored resource are part of the mapping.
 func (im *Image) Read(r Resource) ([]byte, error) {
-	offset, size := r.attributes[attributeOffset], r.attributes[attributeSize]
-	compressed := r.attributes[attributeCompressedSize]
-	stored := size
-	if compressed != 0 {
-		stored = compressed
-	}
-	var data []byte
-	var err error
-	if limit := uint64(len(im.contents)); offset > limit || stored > limit-offset {
-		err = errTruncated
-	} else if data = im.contents[offset : offset+stored : offset+stored]; compressed != 0 {
-		data, err = im.decompress(data, size)
+	data, err := im.stored(r)
+	if err == nil && r.attributes[attributeCompressedSize] != 0 {
+		data, err = im.decompress(data, r.attributes[attributeSize])
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read /%s/%s from the module image: %w", r.Module(), r.Name(), err)
 	}
 	return data, nil
+}
+
+// stored returns a resource's bytes as the file has them.
+func (im *Image) stored(r Resource) ([]byte, error) {
+	offset, size := r.attributes[attributeOffset], cmp.Or(r.attributes[attributeCompressedSize], r.attributes[attributeSize])
+	if limit := uint64(len(im.contents)); offset > limit || size > limit-offset {
+		return nil, errTruncated
+	}
+	return im.contents[offset : offset+size : offset+size], nil
 }
 
 // Resources yields every file of every module, in no particular order.

@@ -49,7 +49,9 @@ var ErrThrown = errors.New("a Java exception is pending")
 
 // ThrowObject makes a Throwable pending.
 func (t *Thread) ThrowObject(exception heap.Ref) error {
-	t.pending = exception
+	if t.pending = exception; t.vm.options.ExplainAbsence != nil {
+		return t.explainAbsence()
+	}
 	return ErrThrown
 }
 

@@ -17,6 +17,9 @@ type Options struct {
 	// Cache, if set, has what earlier runs did, and gets what this one does.
 	Cache Cache
 
+	// ExplainAbsence, if set, returns what to add to the error for a class that was not found.
+	ExplainAbsence func(class string) string
+
 	// Properties are system properties, module options included. A later one wins.
 	Properties []Property
 	// Arguments are the JVM options as the management interface reports them.

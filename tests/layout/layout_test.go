@@ -21,6 +21,8 @@ var layers = []string{
 	"tests", "scripts", "examples", "cmd",
 	"jni", "jdbc",
 	".",
+	"internal/pack",
+	"internal/unpack",
 	"internal/inspect",
 	"internal/interop",
 	"internal/gocall",
