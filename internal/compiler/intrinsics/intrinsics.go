@@ -82,6 +82,9 @@ func find(method *methodarea.Method, target asm.Target) builder {
 	if rest, found := strings.CutPrefix(class.Name(), cipherPackage); found && target.HasCiphers() {
 		return cipherRoutine(rest, name)
 	}
+	if strings.HasPrefix(class.Name(), "java/util/Base64$") && target.HasCiphers() {
+		return base64Routine(name)
+	}
 	if target.HasVectors() {
 		return vectorRoutine(class.Name(), name, descriptor)
 	}

@@ -24,6 +24,8 @@ func objectRoutine(class, name string) builder {
 		return func(g *Generator) { g.subtypeTest(true) }
 	case "java/lang/Class.isAssignableFrom":
 		return func(g *Generator) { g.subtypeTest(false) }
+	case "java/lang/Class.getSuperclass":
+		return (*Generator).getSuperclass
 	case "java/lang/Class.isHidden":
 		return (*Generator).isHidden
 	case "java/lang/Thread.currentThread":
@@ -144,6 +146,29 @@ func (g *Generator) subtypeTest(ofObject bool) {
 	g.CheckSubtype(class, target, g.t[2], g.t[3], no)
 	g.returnInt(asm.Imm(1))
 	g.Bind(no)
+	g.returnInt(asm.Imm(0))
+}
+
+// getSuperclass reads the display, in which a class follows its superclass and Object comes first.
+func (g *Generator) getSuperclass() {
+	class, place, null, found := g.t[0], g.t[1], g.NewLabel(), g.NewNearLabel()
+	g.loadMirrored(class, g.p[0])
+	g.TestClassFlags(class, abi.ClassInterface|abi.ClassPrimitive)
+	g.JumpIf(asm.NotZero, null)
+	g.Const(place, uint64(abi.ClassDisplay))
+	g.Branch(asm.NotEqual, asm.W32, asm.M(g.Within(class, abi.ClassComponent)), asm.Imm(0), found)
+	g.Load(asm.W32, place, g.Within(class, abi.ClassCheckOffset))
+	g.Branch(asm.Equal, asm.W32, asm.R(place), asm.Imm(abi.ClassDisplay), null)
+	g.Branch(asm.Equal, asm.W32, asm.R(place), asm.Imm(abi.ClassSelf), g.decline())
+	g.add(place, -int32(region.SizeOf[abi.Offset]()))
+	g.Bind(found)
+	g.Binary(asm.Add, asm.W32, place, place, asm.R(class))
+	g.Load(asm.W32, class, g.Within(place, 0))
+	g.Load(asm.W32, g.result, g.Within(class, abi.ClassMirror))
+	g.Load(asm.W32, g.result, g.Within(g.result, 0))
+	g.declineNull(g.result)
+	g.Return()
+	g.Bind(null)
 	g.returnInt(asm.Imm(0))
 }
 

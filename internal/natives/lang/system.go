@@ -6,6 +6,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/vm"
+	"golang.org/x/sys/unix"
 )
 
 func setStream(t *vm.Thread, name string, stream heap.Ref) {
@@ -22,7 +23,11 @@ func setOut(t *vm.Thread, stream heap.Ref) { setStream(t, "out", stream) }
 func setErr(t *vm.Thread, stream heap.Ref) { setStream(t, "err", stream) }
 
 //java:static java/lang/System.currentTimeMillis()J
-func currentTimeMillis() int64 { return time.Now().UnixMilli() }
+func currentTimeMillis() int64 {
+	var now unix.Timeval
+	_ = unix.Gettimeofday(&now) // which cannot fail, and reads one clock where time.Now reads two
+	return now.Nano() / int64(time.Millisecond)
+}
 
 // nanoTimeOrigin is what the clock reads when the VM starts. Any value is allowed, but
 // programs take zero for "never" and expect it to be long ago.

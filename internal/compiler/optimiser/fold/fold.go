@@ -155,7 +155,7 @@ func (f *Folder) Add(v *ir.Value) *ir.Value {
 		return f.addPure(v)
 	case v.Op == ir.OpGuard:
 		return f.addGuard(v)
-	case v.Op == ir.OpLoad && !v.Is(ir.Volatile):
+	case v.Op == ir.OpLoad && !v.Is(ir.Volatile|ir.Fleeting):
 		return f.addLoad(v)
 	case v.Op == ir.OpStore && !v.Is(ir.Volatile):
 		return f.addStore(v)

@@ -27,6 +27,7 @@ const (
 	Exact           // if not null, the object's class is Class itself
 	NoWrap          // the addition is known not to overflow
 	Volatile        // the access synchronises with other threads
+	Fleeting        // the load must be done afresh each time, but orders nothing
 	Final           // the store gives a field the value that it keeps for good
 	Stable          // the load is of an array whose elements, once set, do not change
 	Unchecked       // the access is Unsafe's, or the lock is in no state, so it must stay as it is

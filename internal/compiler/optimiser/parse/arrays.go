@@ -92,3 +92,22 @@ func (p *Parser) checkStore(array, value *ir.Value) {
 	}
 	p.requireInstance(value, component, seen, func(actual *ir.Value) { p.raise(abi.ServiceThrowStore, actual) })
 }
+
+// copyShortArray clones an array of a known class and length, such as an enum's values, or returns nil.
+func (p *Parser) copyShortArray(array *ir.Value) *ir.Value {
+	const longest = 12
+	t := p.TypeOf(array)
+	if !t.Exact || !p.facts.Class(t.Class).IsArray() {
+		return nil
+	}
+	length := p.lengthOf(array)
+	if !length.IsConst() || length.Aux > longest {
+		return nil
+	}
+	copied := p.newArray(p.facts.Class(t.Class), length)
+	for i := range length.Aux {
+		element := p.Add(p.elementAccess(ir.OpLoad, copied.Storage, array, p.Int(i)))
+		p.write(p.elementAccess(ir.OpStore, copied.Storage, copied, element, p.Int(i)))
+	}
+	return copied
+}

@@ -81,8 +81,10 @@ func (p *Parser) accessField(op classfile.Opcode, index classfile.Index) {
 
 func (p *Parser) fieldAccess(op ir.Op, field *facts.Field, args ...*ir.Value) *ir.Value {
 	v := p.access(op, ir.StorageOf(byte(field.Kind)), ir.Alias(field.Self), int64(field.Offset), args...)
-	if field.IsVolatile() || op == ir.OpLoad && changesAtSafepoints(field) {
+	if field.IsVolatile() {
 		v.Flags = ir.Volatile
+	} else if op == ir.OpLoad && changesAtSafepoints(field) {
+		v.Flags = ir.Fleeting
 	}
 	return v
 }

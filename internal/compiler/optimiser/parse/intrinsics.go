@@ -188,6 +188,10 @@ func (p *Parser) objectIntrinsic(c *call, target *facts.Method, name string) boo
 		p.emitDirectCall(c, target)
 	case "clone":
 		t := p.TypeOf(c.args[0])
+		if copied := p.copyShortArray(c.args[0]); copied != nil {
+			p.returned(c, copied)
+			break
+		}
 		p.emitDirectCall(c, target)
 		clone := c.paths[len(c.paths)-1].value
 		if clone.Class, clone.Flags = t.Class, ir.NonNull; t.Exact {

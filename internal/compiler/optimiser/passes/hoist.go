@@ -149,7 +149,7 @@ func (h *hoister) canMove(v *ir.Value) bool {
 	case ir.OpDiv, ir.OpRem, ir.OpUnsignedDiv, ir.OpUnsignedRem:
 		return v.Type.IsFloating() || !h.isTested(v.Args[1], depth)
 	case ir.OpLoad:
-		if v.Is(ir.Volatile|ir.Unchecked) || v.Alias.Set()&h.loop.Writes != 0 || h.isTested(base, depth) {
+		if v.Is(ir.Volatile|ir.Fleeting|ir.Unchecked) || v.Alias.Set()&h.loop.Writes != 0 || h.isTested(base, depth) {
 			return false
 		}
 		return v.Alias > ir.AliasAny || h.marks[base.ID] == 0 && (v.Index() == nil || !h.isTested(v.Index(), depth)) &&
