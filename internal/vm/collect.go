@@ -3,9 +3,9 @@ package vm
 import (
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/gclog"
 	"github.com/cortadovm/cortado/internal/heap"
 )
 
@@ -16,6 +16,7 @@ type collectionState struct {
 	referenceMaps    sync.Map // abi.Offset of a method to its *verify.ReferenceMap
 	// metaspaceMark is the size of the method area at which to look for dead loaders.
 	metaspaceMark atomic.Uint64
+	logs          []*gclog.Log
 }
 
 // allocate returns a zeroed object. The caller sets an array's length at once.
@@ -83,15 +84,8 @@ func (vm *VM) collect(request heap.Request) heap.Result {
 	if handler := vm.collections.referenceHandler.Load(); handler != nil && vm.heap.HasPending() {
 		handler.Wake()
 	}
-	if vm.options.VerboseGC {
-		vm.log("gc", result.String())
-	}
+	vm.logCollection(result.String)
 	return result
-}
-
-// log writes a line in the form of HotSpot's unified logging.
-func (vm *VM) log(tags, line string) {
-	vm.Printf(1, "[%.3fs][info][%s] %s\n", time.Since(vm.started).Seconds(), tags, line)
 }
 
 // AwaitPendingReferences blocks the reference handler until it has work.

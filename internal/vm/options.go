@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/cortadovm/cortado/internal/agentjar"
+	"github.com/cortadovm/cortado/internal/gclog"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
 )
@@ -44,6 +45,7 @@ type Options struct {
 	DisableExplicitGC                bool
 	ExitOnOutOfMemory                bool
 	VerboseClass, VerboseGC          bool
+	GCLogs                           []gclog.Config
 
 	// Processors is what Runtime.availableProcessors returns; zero asks the system.
 	Processors int

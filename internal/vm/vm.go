@@ -127,6 +127,9 @@ func (vm *VM) open() (err error) {
 	if vm.heap, err = heap.New(vm.space, vm.options.Heap, (*collectorClient)(vm)); err != nil {
 		return err
 	}
+	if err = vm.openCollectionLogs(); err != nil {
+		return err
+	}
 	vm.loaders.open(vm)
 	if err = vm.installStubs(); err != nil {
 		return err
@@ -147,6 +150,9 @@ func (vm *VM) Close() error {
 
 func (vm *VM) release() error {
 	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.close(), vm.saved.close()}
+	for _, log := range vm.collections.logs {
+		failures = append(failures, log.Close())
+	}
 	if vm.heap != nil {
 		failures = append(failures, vm.heap.Close())
 	}

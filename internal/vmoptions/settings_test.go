@@ -45,7 +45,7 @@ func TestModuleOptionsBecomeProperties(t *testing.T) {
 }
 
 func TestMissingBehaviourIsRefusedByName(t *testing.T) {
-	for _, option := range strings.Fields(`-agentlib:jdwp=x -Xrunjdwp:x -Xlog:safepoint -Xlog:gc:file=gc.log -verbose:jni
+	for _, option := range strings.Fields(`-agentlib:jdwp=x -Xrunjdwp:x -Xlog:jit -Xlog:class+load:file=classes.log -verbose:jni
 		-XX:+PrintCompilation -XX:OnOutOfMemoryError=x -XX:StartFlightRecording:duration=1s -XX:-UseContainerSupport -Xcortado:absent`) {
 		if _, err := Parse([]string{option}); err == nil || !strings.Contains(err.Error(), option) {
 			t.Errorf("%s: got %v", option, err)

@@ -34,6 +34,8 @@ func (p *parser) parse(option string) error {
 		return p.parseVerbose(value, option)
 	case "-Xlog":
 		return p.parseLog(value, option)
+	case "-Xloggc":
+		return p.parseLog("gc:"+value, option)
 	case "-Xverify":
 		return p.parseVerify(value, option)
 	case "-Xcortado":
@@ -45,7 +47,7 @@ func (p *parser) parse(option string) error {
 		return p.parseAgent(value)
 	case "-Xbootclasspath", "-Xbootclasspath/p":
 		return invalid(name, " is no longer a supported option.")
-	case "-agentlib", "-agentpath", "-Xloggc":
+	case "-agentlib", "-agentpath":
 		return unsupported(option)
 	}
 	if hasValue && strings.HasPrefix(name, "-Xrun") {
@@ -110,34 +112,6 @@ func (p *parser) parseVerbose(subject, option string) error {
 		p.VM.VerboseGC = true
 	case "module", "jni":
 		return p.lacking(option)
-	}
-	return nil
-}
-
-// parseLog takes the forms of -Xlog that switch logging off, or that mean
-// -verbose:gc or -verbose:class.
-func (p *parser) parseLog(value, option string) error {
-	if value == "disable" {
-		p.VM.VerboseClass, p.VM.VerboseGC = false, false
-		return nil
-	}
-	selections, rest, _ := strings.Cut(value, ":")
-	output, _, _ := strings.Cut(rest, ":")
-	for selection := range strings.SplitSeq(selections, ",") {
-		tags, level, _ := strings.Cut(selection, "=")
-		switch tags = strings.TrimSuffix(tags, "*"); {
-		case level == "off" || level == "error" || level == "warning":
-			p.VM.VerboseGC = p.VM.VerboseGC && tags != "gc" && tags != "all"
-			p.VM.VerboseClass = p.VM.VerboseClass && tags != "class+load" && tags != "all"
-		case output != "" && output != "stdout":
-			return p.lacking(option)
-		case tags == "gc":
-			p.VM.VerboseGC = true
-		case tags == "class+load":
-			p.VM.VerboseClass = true
-		default:
-			return p.lacking(option)
-		}
 	}
 	return nil
 }

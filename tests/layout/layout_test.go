@@ -45,6 +45,7 @@ var layers = []string{
 	"internal/host",
 	"internal/inflate",
 	"internal/icc",
+	"internal/gclog",
 	"internal/agentjar",
 	"internal/jdk",
 	"internal/jimage",

@@ -1,0 +1,45 @@
+package vm
+
+import (
+	"time"
+
+	"github.com/cortadovm/cortado/internal/gclog"
+)
+
+// log writes a line in the form of HotSpot's unified logging.
+func (vm *VM) log(tags, line string) {
+	vm.Printf(1, "[%.3fs][info][%s] %s\n", time.Since(vm.started).Seconds(), tags, line)
+}
+
+type standardStream struct {
+	vm     *VM
+	number int32
+}
+
+func (s standardStream) Write(text []byte) (int, error) {
+	s.vm.Printf(s.number, "%s", text)
+	return len(text), nil
+}
+
+func (vm *VM) openCollectionLogs() error {
+	for _, config := range vm.options.GCLogs {
+		log, err := gclog.Open(config, vm.started, standardStream{vm, 1}, standardStream{vm, 2})
+		if err != nil {
+			return err
+		}
+		vm.collections.logs = append(vm.collections.logs, log)
+	}
+	return nil
+}
+
+// logCollection runs with the world stopped.
+func (vm *VM) logCollection(line func() string) {
+	if vm.options.VerboseGC {
+		vm.log("gc", line())
+	}
+	for _, log := range vm.collections.logs {
+		if err := log.Print(line()); err != nil {
+			vm.Printf(2, "cortado: the log of collections: %v\n", err)
+		}
+	}
+}
