@@ -89,7 +89,7 @@ type method struct {
 	recalled bool // its saved code is among the offers
 	traps    []trap
 	queued   [2]bool // by isLoop
-	refused  [2]bool
+	refused  []int   // the entries that cannot be compiled
 	discards int
 	// loopWait counts the warm polls in loops that have no code since the last was compiled.
 	loopWait int

@@ -35,7 +35,7 @@ type worker struct {
 
 func (m *Manager) enqueue(record *method, entry int) {
 	kind := isLoop(entry)
-	if record.queued[kind] || record.refused[kind] || m.closed {
+	if record.queued[kind] || slices.Contains(record.refused, entry) || m.closed {
 		return
 	}
 	record.queued[kind], m.queue = true, append(m.queue, job{record, entry})
@@ -162,7 +162,7 @@ func (m *Manager) finish(done job, err error) {
 		m.coolDown(record)
 	case err != nil:
 		m.log("refused %s: %v", record, err)
-		record.refused[kind] = true
+		record.refused = append(record.refused, done.entry)
 	case done.entry != optimiser.NoOSR:
 		record.loopWait = 0
 	}

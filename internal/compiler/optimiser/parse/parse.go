@@ -118,7 +118,7 @@ func (p *Parser) Run(f *ir.Func, request Request) {
 		graph = newGraph(&body.code, request.OSR)
 	}
 	if graph == nil {
-		panic(Refusal("its loops are too tangled"))
+		panic(Refusal("its loops are too tangled, or the entry is in none"))
 	}
 	p.openScope(body, graph)
 	if request.OSR != NoOSR {
