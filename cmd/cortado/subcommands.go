@@ -20,6 +20,7 @@ type subcommand struct {
 var subcommands = [...]subcommand{
 	{"bundle", "write a program as one executable that needs no Java", makeBundle},
 	{"cache", "list, explain or clean what is kept between runs", runCache},
+	{"inspect", "show a class's constant pool, structure and bytecode", runInspect},
 	{"check", "foresee the linkage errors of a class path, without running it", runCheck},
 	{"home", "make a folder that serves as JAVA_HOME and runs on Cortado", makeHome},
 	{"runtime", "write the parts of the JDK that a Go program must embed", makeRuntime},

@@ -73,10 +73,14 @@ func (s *scanner) scanInstruction(at vm.Frame, in classfile.Instruction) {
 		s.scanConstant(at, in.Index(), nil)
 	default:
 		s.references++
-		if target, err := s.t.ResolveInstruction(at.Method, in); err != nil {
-			s.reportReference(at, in.Index(), err)
-		} else {
+		switch target, err := s.t.ResolveInstruction(at.Method, in); {
+		case err == nil:
 			s.follow(at, in.Op, target)
+		case at.Method.Access.Has(classfile.AccBridge) && at.Method.Class().IsAbstract() && s.t.Threw(err, vm.AbstractMethodError):
+			// javac writes such bridges. A subclass that implements the method has its own.
+			s.discard(err)
+		default:
+			s.reportReference(at, in.Index(), err)
 		}
 	}
 }

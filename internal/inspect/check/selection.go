@@ -93,6 +93,9 @@ func (s *scanner) checkSelections() {
 		add(l.gap, l.method)
 	}
 	for class := range s.receivers {
+		if isPartialByDesign(class) {
+			continue
+		}
 		for super := range supertypes(class) {
 			for i := 0; i < len(super.Methods()) && (super.IsAbstract() || super == class); i++ {
 				if m := &super.Methods()[i]; m.Dispatch != abi.DispatchDirect && (class.Select(m) == nil || class.Select(m).IsAbstract()) {
@@ -113,6 +116,13 @@ func (s *scanner) checkSelections() {
 			}
 		}
 	}
+}
+
+// isPartialByDesign reports whether a class is from a language that lets it implement only part
+// of an interface. The compilers of the others do not, so that a gap shows a change.
+func isPartialByDesign(class *vm.Class) bool {
+	source, _ := class.Pool().SourceFile(class.Attributes)
+	return strings.HasSuffix(source, ".clj") || strings.HasSuffix(source, ".cljc")
 }
 
 func (s *scanner) reportGap(g gap, resolved *vm.Method, site Site) {

@@ -24,6 +24,7 @@ type Path struct {
 	folders []*Entry
 	inJars  map[string][]Class
 	opened  map[string]bool // by real path
+	alone   bool
 }
 
 // Entry is a jar or a folder.
@@ -45,7 +46,7 @@ type Class struct {
 
 // Open opens the entries of a class path, and those that their manifests add.
 func Open(entries []string) (*Path, error) {
-	p := &Path{inJars: map[string][]Class{}, opened: map[string]bool{}}
+	p := newPath()
 	for _, name := range entries {
 		if err := p.add(cmp.Or(name, ".")); errors.Is(err, fs.ErrNotExist) {
 			p.Absent = append(p.Absent, name)
@@ -56,16 +57,28 @@ func Open(entries []string) (*Path, error) {
 	return p, nil
 }
 
+// OpenAlone opens one jar or folder, without what its manifest adds.
+func OpenAlone(entry string) (*Path, error) {
+	p := newPath()
+	p.alone = true
+	if err := p.add(entry); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+func newPath() *Path { return &Path{inJars: map[string][]Class{}, opened: map[string]bool{}} }
+
 func (p *Path) add(name string) error {
+	info, err := os.Stat(name)
+	if err != nil {
+		return err
+	}
 	real, err := filepath.EvalSymlinks(name)
 	if err == nil {
 		real, err = filepath.Abs(real)
 	}
 	if err != nil || p.opened[real] {
-		return err
-	}
-	info, err := os.Stat(real)
-	if err != nil {
 		return err
 	}
 	e := &Entry{Name: name, position: len(p.entries)}
@@ -84,7 +97,7 @@ func (p *Path) add(name string) error {
 		p.inJars[class] = append(p.inJars[class], Class{class, e, file})
 	}
 	for _, reference := range strings.Fields(e.Manifest["class-path"]) {
-		if next, ok := resolveReference(real, reference); ok {
+		if next, ok := resolveReference(real, reference); ok && !p.alone {
 			if err := p.add(next); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
