@@ -22,6 +22,7 @@ var subcommands = [...]subcommand{
 	{"cache", "list, explain or clean what is kept between runs", runCache},
 	{"inspect", "show a class's constant pool, structure and bytecode", runInspect},
 	{"check", "foresee the linkage errors of a class path, without running it", runCheck},
+	{"trace", "run a program and follow its classes, or step through a method", runTrace},
 	{"home", "make a folder that serves as JAVA_HOME and runs on Cortado", makeHome},
 	{"runtime", "write the parts of the JDK that a Go program must embed", makeRuntime},
 }

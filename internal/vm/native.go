@@ -19,7 +19,7 @@ func (vm *VM) BindNative(m *Method, native Native) {
 	r := &vm.runtime
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	natives := append(*r.natives.Load(), native)
+	natives := append(*r.natives.Load(), vm.stepped(native))
 	r.natives.Store(&natives)
 	m.State().Carries = uint32(len(natives) - 1)
 	setEntry(m, r.native)

@@ -6,6 +6,7 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/baseline"
+	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/verify"
 )
@@ -13,10 +14,12 @@ import (
 // Stepper watches single instructions, in methods that are compiled for that.
 type Stepper interface {
 	// Wants reports whether a method is to be stepped. After its answers change, call
-	// [Thread.ChooseSteppedMethods]. It must neither block nor move objects.
+	// [Thread.ChooseSteppedMethods], unless it only wants fewer. It must neither block nor move objects.
 	Wants(m *Method) bool
 	// Step is called before each instruction of such a method. It may move objects.
 	Step(t *Thread)
+	// StepNative is called before each native method, with its frame on top. It must move no objects.
+	StepNative(t *Thread)
 }
 
 // firstCode returns the code that a method gets when it is called and has none.
@@ -33,6 +36,18 @@ func (t *Thread) firstCode(m *Method) (blob *code.Blob, err error) {
 	return blob, err
 }
 
+// stepped returns a native method that tells the stepper of its calls, if there is one.
+func (vm *VM) stepped(native Native) Native {
+	stepper := vm.options.Hooks.Stepper
+	if stepper == nil {
+		return native
+	}
+	return func(t *Thread, args []uint64) (uint64, error) {
+		stepper.StepNative(t)
+		return native(t, args)
+	}
+}
+
 func (t *Thread) serveStep() error {
 	f, stepper := t.topFrame(), t.vm.options.Hooks.Stepper
 	m := t.vm.area.Method(f.blob.Method)
@@ -40,6 +55,7 @@ func (t *Thread) serveStep() error {
 		stepper.Step(t)
 		return nil
 	}
+	atomic.CompareAndSwapUintptr(&m.State().Entry, f.blob.Entry(), t.vm.runtime.prepare)
 	blob, err := t.vm.resumableOf(m)
 	if err == nil {
 		t.resumeAt(f.sp, blob.EntryAt(int(f.site().BCI), code.EntryBefore), 0)
@@ -75,18 +91,30 @@ type SteppedFrame struct {
 	machine machineFrame
 }
 
-// SteppedFrames is [Thread.Frames] for a VM with a stepper, where no frame is optimised.
+// SteppedFrames is [Thread.Frames] for a VM with a stepper, where no frame is optimised. A
+// frame without a Method stands where the VM itself has called Java, as the launcher and the linker do.
 func (t *Thread) SteppedFrames(yield func(SteppedFrame) bool) {
+	innermost := true
 	for exit := range t.eachExit {
-		if exit.native != nil && !yield(SteppedFrame{Frame: Frame{exit.native, NativeBCI}}) {
+		if (exit.native != nil || !innermost) && !yield(SteppedFrame{Frame: Frame{exit.native, NativeBCI}}) {
 			return
 		}
+		innermost = false
 		for f := t.frameAbove(exit.sp); f.blob != nil; f = t.callerOf(f) {
 			if f.blob.Kind != code.Foreign && !yield(SteppedFrame{Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)}, f}) {
 				return
 			}
 		}
 	}
+	yield(SteppedFrame{Frame: Frame{nil, NativeBCI}})
+}
+
+// StringStart returns at most so many code units of a string, and whether it has more.
+func (t *Thread) StringStart(s heap.Ref, most int) (units []uint16, more bool) {
+	d := t.vm.dataOf(s)
+	more = len(d.bytes) > most<<d.coder
+	d.bytes = d.bytes[:min(len(d.bytes), most<<d.coder)]
+	return d.units(), more
 }
 
 // Slots reads a frame. A long or a double is followed by a Void slot, and the arguments of a

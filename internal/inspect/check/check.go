@@ -92,17 +92,7 @@ func (c *Checker) isOwn(class *vm.Class) bool {
 }
 
 func (c *Checker) ignores(class string) bool {
-	if len(c.options.Ignore) == 0 {
-		return false
-	}
-	name := classfile.JavaName(elementName(class))
-	for _, ignored := range c.options.Ignore {
-		ignored = strings.TrimSuffix(classfile.JavaName(ignored), ".*")
-		if rest, ok := strings.CutPrefix(name, ignored); ok && (rest == "" || rest[0] == '.' || rest[0] == '$') {
-			return true
-		}
-	}
-	return false
+	return classpath.IsAmong(elementName(class), c.options.Ignore)
 }
 
 // elementName returns the name of a class, or of an array class's element.

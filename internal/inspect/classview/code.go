@@ -3,6 +3,7 @@ package classview
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,6 +72,16 @@ func DescribeCode(pool classfile.Pool, body classfile.Code) *Code {
 		code.Handlers = append(code.Handlers, Handler{h.Start, h.End, h.Target, cmp.Or(Meaning(pool, h.CatchType), "any")})
 	}
 	return code
+}
+
+// At returns the instruction at an offset, or nil.
+func (c *Code) At(offset int) *Instruction {
+	for _, line := range c.Lines {
+		if i, ok := slices.BinarySearchFunc(line.Instructions, offset, func(in Instruction, offset int) int { return in.Offset - offset }); ok {
+			return &line.Instructions[i]
+		}
+	}
+	return nil
 }
 
 func describeInstruction(pool classfile.Pool, bytecode []byte, bci int, variables map[int][]classfile.LocalVariable) Instruction {
