@@ -73,6 +73,9 @@ type ClassState struct {
 	claimed  uint32
 	NestHost abi.Offset
 	Verified bool // or needs no verification
+	// Published says that the class is the one that its name means. A structure that loses a race
+	// to be that, or that its loader is refused, never is. The hierarchy lock guards it.
+	Published bool
 	versions
 
 	firstSubclass, nextSibling abi.Offset

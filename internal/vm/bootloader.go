@@ -24,6 +24,8 @@ type bootSources struct {
 	appended []bootSource
 	jars     []io.Closer
 
+	defining sync.Map // a name to its *bootDefinition
+
 	mu sync.Mutex
 	// locations has where each package's first class came from.
 	locations map[string]string
@@ -107,7 +109,7 @@ func (t *Thread) loadBootClass(name string) (*Class, error) {
 		return nil, err
 	}
 	source.Name, source.Loader, source.firstWins = name, t.vm.loaders.boot, true
-	c, err := t.Define(source)
+	c, err := t.defineInTurn(source)
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +120,32 @@ func (t *Thread) loadBootClass(name string) (*Class, error) {
 		sources.locations[c.Package()] = source.Origin
 	}
 	return c, nil
+}
+
+// bootDefinition is a class of the image that a thread is defining.
+type bootDefinition struct {
+	thread *Thread
+	done   chan struct{}
+}
+
+// defineInTurn has a thread wait for another that is defining the same class. Were they to race,
+// the saved structure might lose, and all that the cache has made from it be useless. No Java code
+// runs meanwhile and the image's hierarchy has no cycles, so they cannot wait for each other.
+func (t *Thread) defineInTurn(source ClassSource) (*Class, error) {
+	if !source.fromImage || t.vm.hasAgents() {
+		return t.Define(source)
+	}
+	own := &bootDefinition{t, make(chan struct{})}
+	if first, busy := t.vm.bootSources.defining.LoadOrStore(source.Name, own); !busy {
+		defer close(own.done)
+		defer t.vm.bootSources.defining.Delete(source.Name)
+	} else if other := first.(*bootDefinition); other.thread != t {
+		t.Blocking(func() { <-other.done })
+	}
+	if c := t.vm.FindLoaded(source.Loader, source.Name); c != nil {
+		return c, nil
+	}
+	return t.Define(source)
 }
 
 // BootPackages returns where the bootstrap loader found each package that it has a class of.

@@ -243,6 +243,7 @@ func (t *Thread) publish(c *Class, u *unit, source *ClassSource) (*Class, error)
 		u.keeper = c.Mirror
 	}
 	r.counts.Loaded++
+	c.State().Published = true
 	c.JoinHierarchy()
 	finish := t.classLoaded(c)
 	if !c.IsHidden() {
@@ -303,6 +304,7 @@ func (t *Thread) ArrayOf(component *Class) (*Class, error) {
 	defer t.vm.loaders.mu.Unlock()
 	if component.ArrayType() == nil {
 		u.classes = append(u.classes, array)
+		array.State().Published = true
 		component.SetArrayType(array)
 		if !t.vm.isSaved(array.Self) {
 			record(&t.vm.saved, recordArray, uint32(component.Self), 0, 0, array.Self)

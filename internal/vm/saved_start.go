@@ -172,7 +172,7 @@ func (vm *VM) activateStart(classes []startClass) {
 		c.Claim()
 		boot.unit.arena.Adopt(c, nil)
 		c.Activate(methodarea.Activation{Loader: boot.id, Unit: boot.unit.id, Entry: vm.runtime.prepare})
-		c.State().Module, c.State().Verified = vm.modules.base.id, true
+		c.State().Module, c.State().Verified, c.State().Published = vm.modules.base.id, true, true
 		c.SetStage(saved.Stage)
 		used += c.Extent().Size
 		switch {

@@ -67,7 +67,7 @@ func (r *startRecorder) chooseClasses() {
 	}
 	for _, c := range slices.Concat(r.saved.objects.classes, r.saved.start.proposed) {
 		// A thread may have been stopped in the middle of loading a class.
-		if element := c.Element(); element.IsPrimitive() || r.isBaseClass(element) && (c == element || c.ComponentType().ArrayType() == c) {
+		if element := c.Element(); c.IsPrimitive() || c.State().Published && (element.IsPrimitive() || r.isBaseClass(element)) {
 			r.include(c)
 		}
 	}

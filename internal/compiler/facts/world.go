@@ -54,7 +54,7 @@ func (w *World) Check(all []Fact, i int) Verdict {
 	case Mentions:
 		return Holds
 	case Loaded:
-		return holdsOnce(w.Area.Class(f.Subject).Stage() != methodarea.Dormant)
+		return holdsOnce(w.Area.Class(f.Subject).State().Published || w.Area.Class(f.Subject).IsPrimitive())
 	case Initialised:
 		stage := w.Area.Class(f.Subject).Stage()
 		return max(holdsOnce(stage == methodarea.Initialised), holdsIf(stage != methodarea.Erroneous))
