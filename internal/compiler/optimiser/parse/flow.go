@@ -71,10 +71,11 @@ func (p *Parser) thread(n *node, bci int, pushed *ir.Value) bool {
 			p.instruction(in)
 			return true
 		case isConditional(op):
-			verdict, target := p.Decide(p.Canonical(p.popCondition(op))), in.Target()
-			if verdict == fold.Sometimes {
+			target := in.Target()
+			switch p.Decide(p.Canonical(p.popCondition(op))) {
+			case fold.Sometimes:
 				return false
-			} else if verdict == fold.Never {
+			case fold.Never:
 				target = n.end
 			}
 			p.jump(n.successor(target))

@@ -85,7 +85,8 @@ func (p *Parser) newMultiArray(index classfile.Index, dimensions int) {
 
 // registerFinalizer does the work of Object's constructor (JLS 12.6.1).
 func (p *Parser) registerFinalizer(object *ir.Value) {
-	t, finalizable := p.TypeOf(object), p.Int(0)
+	var finalizable *ir.Value
+	t := p.TypeOf(object)
 	if t.Exact {
 		finalizable = p.truth(p.facts.Class(t.Class).Flags&abi.ClassFinalizable != 0)
 	} else {

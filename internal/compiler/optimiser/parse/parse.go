@@ -104,7 +104,7 @@ func (p *Parser) Run(f *ir.Func, request Request) {
 	p.edges.Reset()
 	p.queues.Reset()
 	p.paths.Reset()
-	p.Folder.Reset(f, p.facts)
+	p.Reset(f, p.facts)
 	p.request, p.scope, p.progress, p.limbo = request, nil, progress{frequency: 1}, f.NewBlock()
 	p.OSRSlots, p.Bytes = p.OSRSlots[:0], 0
 	p.Enter(f.Entry)
