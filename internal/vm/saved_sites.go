@@ -45,7 +45,7 @@ func (t *Thread) spunClass(s *callSite, usable func(*Class) bool) (*Class, bindi
 	}
 	head := slices.Concat(region.Bytes([]savedSite{{uint32(s.index), uint32(len(classes))}}), region.Bytes(classes))
 	for data := range t.vm.saved.layer.Find(recordSite, siteOwner(s)) {
-		if file, same := strings.CutPrefix(region.BytesString(data), string(head)); same {
+		if file, same := strings.CutPrefix(region.BytesString(data), string(head)); same && t.mayUseHandles(s) {
 			c, err := t.defineNestmate(s.from, region.StringBytes(file))
 			if err == nil {
 				err = t.Initialise(c)
@@ -70,6 +70,22 @@ func (t *Thread) spunClass(s *callSite, usable func(*Class) bool) (*Class, bindi
 		record(&t.vm.saved, recordSite, siteOwner(s), 0, cost, append(head, c.File()...)...)
 	}
 	return state.spun[0], binding{}, nil
+}
+
+// mayUseHandles reports whether the methods among a site's operands pass their access checks, which
+// depend on more than their classes. If not, the error is the library's to report.
+func (t *Thread) mayUseHandles(s *callSite) bool {
+	for index := range s.bootstrap.Args.All() {
+		if s.from.Pool().Tag(index) != classfile.TagMethodHandle {
+			continue
+		}
+		_, member := s.from.Pool().MethodHandle(index)
+		if _, _, err := t.ResolveMethod(s.from, member); err != nil {
+			t.Catch()
+			return false
+		}
+	}
+	return true
 }
 
 // siteOwner spreads the sites of a class over owners that no other class's can have.

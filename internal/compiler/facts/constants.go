@@ -33,7 +33,7 @@ func (r *Recorder) constant(f Fact, unlessZero bool) (Constant, bool) {
 			mirrored, _ = r.world.read(path, &Fact{Kind: Member, Type: classfile.Int, Subject: abi.Offset(len(r.facts)), Detail: uint32(r.Library().MirrorClass)})
 		}
 	})
-	if !ready || unlessZero && f.Bits == 0 && f.Answer == 0 {
+	if !ready || unlessZero && f.Bits == 0 && f.Answer == 0 || r.isProgramsData(&f) {
 		return Constant{}, false
 	}
 	c := Constant{Type: f.Type, Bits: f.Bits, Class: f.Answer, Number: r.record(f)}

@@ -29,6 +29,8 @@ const (
 	Resolves
 	// Names: Subject's loader maps the name of Answer to Answer.
 	Names
+	// Links: the field or method reference number Detail resolves, or would, without an error.
+	Links
 	// Leaf: Subject has no loaded subclass.
 	Leaf
 	// Unique: on every loaded subtype that can have instances, the method Detail selects Answer.
@@ -76,7 +78,7 @@ type Fact struct {
 
 func (k Kind) String() string {
 	return [...]string{
-		"mentions", "loaded", "initialised", "resolves", "names", "leaf", "unique", "current", "site target",
+		"mentions", "loaded", "initialised", "resolves", "names", "links", "leaf", "unique", "current", "site target",
 		"static", "literal", "mirror", "appendix", "member", "target", "same", "distinct",
 	}[k]
 }

@@ -1,9 +1,13 @@
 package facts
 
 import (
+	"math/bits"
+
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 )
+
+const memberName = "java/lang/invoke/MemberName"
 
 // History is what is known of earlier runs.
 type History interface {
@@ -24,7 +28,7 @@ func (w *World) VariableOf(before []Fact, f *Fact) Variable {
 	case f.Type == classfile.Reference:
 	case f.Kind == Static:
 		return Variable(f.Subject)
-	case f.Kind == Member && w.Area.Class(before[f.Subject].Answer).Name() != "java/lang/invoke/MemberName":
+	case f.Kind == Member && w.Area.Class(before[f.Subject].Answer).Name() != memberName:
 		return Variable(before[f.Subject].Answer) + Variable(min(f.Detail, abi.ClassVTable))
 	}
 	return 0
@@ -38,6 +42,26 @@ func (r *Recorder) mayRecord(f *Fact) bool {
 	}
 	v := r.world.VariableOf(r.facts, f)
 	return v == 0 || !r.Varies(v)
+}
+
+// isProgramsData reports whether a number that a program keeps in a static field, or in an object
+// reached from one, could be a key or the like. Code is saved, so it loads those. It still has
+// flags, sizes and masks as constants, which are the ones that pay.
+func (r *Recorder) isProgramsData(f *Fact) bool {
+	const small, fewEdges = 1 << 20, 6
+	if f.Bits < small || bits.OnesCount64(f.Bits^f.Bits>>1) <= fewEdges {
+		return false
+	}
+	if f.Kind == Member {
+		holder := r.Class(r.facts[f.Subject].Answer)
+		if holder.IsArray() && f.Detail < abi.ArrayData || holder.Name() == memberName {
+			return false
+		}
+	}
+	for f.Kind == Member || f.Kind == Target {
+		f = &r.facts[f.Subject]
+	}
+	return f.Kind == Static && !r.Field(f.Subject).Class().Trusted
 }
 
 func (r *Recorder) profileOf(m *Method) []byte {

@@ -162,6 +162,9 @@ func (r *Recorder) ResolveField(from *Class, index classfile.Index) *Field {
 	if field == nil {
 		r.Hold(func() { field = r.world.Loaders.Field(from, named, signatureOf(from, index)) })
 	}
+	if field != nil {
+		r.recordLink(from, index, field.Class(), field.Access)
+	}
 	return field
 }
 
@@ -173,6 +176,9 @@ func (r *Recorder) ResolveMethod(from *Class, index classfile.Index) (*Method, *
 	}
 	if m == nil {
 		r.Hold(func() { m = r.world.Loaders.Method(from, named, signatureOf(from, index)) })
+	}
+	if m != nil {
+		r.recordLink(from, index, m.Class(), m.Access)
 	}
 	return m, named
 }

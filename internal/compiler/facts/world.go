@@ -62,6 +62,8 @@ func (w *World) Check(all []Fact, i int) Verdict {
 		return agrees(w.resolution(w.Area.Class(f.Subject), classfile.Index(f.Detail)), f.Answer)
 	case Names:
 		return agrees(w.mapping(w.Area.Class(f.Subject), w.Area.Class(f.Answer).Name()), f.Answer)
+	case Links:
+		return holdsOnce(w.links(w.Area.Class(f.Subject), classfile.Index(f.Detail)))
 	case Leaf:
 		return holdsIf(isLeaf(w.Area.Class(f.Subject)))
 	case Unique:
