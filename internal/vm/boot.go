@@ -87,6 +87,7 @@ func (vm *VM) noteLibraryClass(c *Class) {
 
 // boot starts the class library, as JVMS 5.2 leaves to each VM.
 func (t *Thread) boot() error {
+	defer t.resumeHashing(t.hashApart("boot", 0))
 	for _, step := range []func() error{t.vm.restoreStart, t.loadCore, t.startMainThread, t.prepareErrors, t.startLibrary} {
 		if err := step(); err != nil {
 			return err

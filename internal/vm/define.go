@@ -20,6 +20,9 @@ type ClassSource struct {
 
 	ProtectionDomain, ClassData heap.Ref
 
+	// Injected says that Java code other than a built-in loader's supplied the file.
+	Injected bool
+
 	Hidden bool
 	// The rest is for hidden classes.
 	Lookup        *Class
@@ -82,7 +85,7 @@ func (s *ClassSource) isTrustedCode() bool {
 // isGenerated reports whether the class may hold a run's own data. Only the built-in loaders
 // are known to read theirs from files.
 func (s *ClassSource) isGenerated() bool {
-	return !s.fromImage && (!s.Loader.unit.permanent || s.Lookup != nil || s.Origin == NoOrigin)
+	return !s.fromImage && (!s.Loader.unit.permanent || s.Lookup != nil || s.Injected || s.Origin == NoOrigin)
 }
 
 // NoOrigin is the Origin of a class whose loader did not say where it is from.

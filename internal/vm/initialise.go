@@ -104,6 +104,9 @@ func (t *Thread) runInitialisers(c *Class) error {
 	if initialiser == nil || !initialiser.HasCode() {
 		return nil
 	}
+	if c.Trusted {
+		defer t.resumeHashing(t.hashApart(c.Name(), initialiserHashes))
+	}
 	_, err = t.Call(initialiser)
 	t.vm.dropInitialiserCode(initialiser)
 	if err == nil {

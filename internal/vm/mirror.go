@@ -41,6 +41,7 @@ func (t *Thread) makeMirror(c *Class, domain, classData Handle) error {
 	if c.IsArray() {
 		t.heap.Store(mirror, fields.component, t.Mirror(c.ComponentType()))
 	}
+	t.hashMirror(c, mirror)
 	t.heap.SetRoot(c.Mirror, mirror)
 	return nil
 }

@@ -3,7 +3,6 @@ package vm
 import (
 	"math"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
@@ -173,18 +172,4 @@ func (t *Thread) registerFinalizer(object heap.Ref) error {
 	}
 	_, err := t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", Object(object))
 	return err
-}
-
-// IdentityHash returns the identity hash of an object that is not null.
-func (t *Thread) IdentityHash(object heap.Ref) int32 {
-	word := t.heap.HashWord(object)
-	for atomic.LoadUint32(word) == 0 {
-		state := t.block.HashState
-		state ^= state << 13
-		state ^= state >> 17
-		state ^= state << 5
-		t.block.HashState = state
-		atomic.CompareAndSwapUint32(word, 0, state&abi.HashMask)
-	}
-	return int32(*word)
 }

@@ -95,8 +95,10 @@ func (vm *VM) snapshotConstants(originals []heap.Ref) []heap.Ref {
 			}
 			return value, nil
 		},
-		Object: func(_ heap.Ref, saved []byte) error {
-			binary.NativeEndian.PutUint32(saved[abi.HeaderHash:], 0)
+		Object: func(original heap.Ref, saved []byte) error {
+			if !isMirror(original) {
+				binary.NativeEndian.PutUint32(saved[abi.HeaderHash:], 0)
+			}
 			return nil
 		},
 	})

@@ -81,6 +81,7 @@ func (t *Thread) linkShortcut(from *Class, index classfile.Index, cells abi.Offs
 	if shortcut == nil {
 		return 0, nil
 	}
+	defer t.resumeHashing(t.hashApart(from.DeclaredName(), uint32(index)))
 	b, err := shortcut(t, s)
 	if b.target == nil || err != nil {
 		return 0, err

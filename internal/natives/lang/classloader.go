@@ -2,6 +2,7 @@ package lang
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
@@ -38,7 +39,21 @@ func define(t *vm.Thread, loader, name heap.Ref, source vm.ClassSource) (c *vm.C
 	if source.Origin == "" {
 		source.Origin = vm.NoOrigin
 	}
+	source.Injected = !isBuiltInLoadersOwn(t)
 	return t.Define(source)
+}
+
+// isBuiltInLoadersOwn reports whether a class is defined by the code that reads the class path
+// and modules. Generators call the same loaders' defineClass, through reflection.
+func isBuiltInLoadersOwn(t *vm.Thread) bool {
+	for frame := range t.Frames {
+		if m := frame.Method; !strings.HasPrefix(m.Name(), "defineClass") {
+			break
+		} else if m.Class().Name() == "jdk/internal/loader/BuiltinClassLoader" {
+			return true
+		}
+	}
+	return false
 }
 
 //java:static java/lang/ClassLoader.defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;
