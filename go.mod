@@ -9,4 +9,5 @@ require (
 	golang.org/x/arch v0.33.0
 	golang.org/x/net v0.64.0
 	golang.org/x/sys v0.50.0
+	golang.org/x/tools v0.26.0
 )
