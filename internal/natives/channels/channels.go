@@ -1,4 +1,4 @@
-// Package channels has the natives of sun.nio.ch and jdk.net: file channels, mapped
+// Package channels has the natives of sun.nio.ch, jdk.net and jdk.sctp: file channels, mapped
 // buffers, sockets and selectors.
 package channels
 
@@ -25,6 +25,8 @@ import (
 //java:static sun/nio/ch/NativeThread.init()V
 //java:static sun/nio/ch/Net.initIDs()V
 //java:static sun/nio/ch/UnixDispatcher.init()V
+//java:static sun/nio/ch/sctp/SctpChannelImpl.initIDs()V
+//java:static sun/nio/ch/sctp/SctpNet.init()V
 func initIDs() {}
 
 // linuxDoes answers the library's questions about the platform to which Linux says yes.

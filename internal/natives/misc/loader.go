@@ -30,7 +30,7 @@ func systemPackageLocation(t *vm.Thread, name heap.Ref) (heap.Ref, error) {
 //java:static jdk/internal/loader/NativeLibraries.findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;
 func FindBuiltInLibrary(t *vm.Thread, file heap.Ref) (heap.Ref, error) {
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); name {
-	case "java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext", "prefs", "rmi", "jaas", "lcms", "instrument", "attach", "awt":
+	case "java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext", "prefs", "rmi", "jaas", "lcms", "sctp", "instrument", "attach", "awt":
 		return t.NewString(name)
 	}
 	return 0, nil
