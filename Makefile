@@ -35,7 +35,7 @@ bench:
 
 # The Debian packages of a set in tests/cases, and those that `make test` needs. Run it as root.
 SET ?= apps
-PACKAGES = $(sort $(shell cat tests/cases/$(SET)/*/packages tests/cases/conformance/*/packages))
+PACKAGES = $(sort $(shell cat tests/cases/$(SET)/*/packages tests/cases/conformance/*/packages tests/tools/packages))
 packages:
 	dpkg --status $(PACKAGES) >/dev/null 2>&1 || { apt-get -qq update && \
 		DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $(PACKAGES) >/dev/null; }

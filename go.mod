@@ -11,3 +11,5 @@ require (
 	golang.org/x/sys v0.50.0
 	golang.org/x/tools v0.26.0
 )
+
+require github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
