@@ -142,7 +142,7 @@ func (p *policy) resizeEden(o youngOutcome) {
 	switch {
 	case trial.eden != 0 && cost > trial.cost*usefulGrowth && (!p.premature || o.work() > mostWork):
 		p.eden, p.rest = min(p.eden, trial.eden), restAfterTrial
-	case share <= growShare || p.costlyWork < p.eden/4*3:
+	case share <= growShare || p.costlyWork < p.priceOfGrowth():
 		// New pages cost nearly as much as copying, so a short run is better off without them.
 	case p.eden < cheapEden:
 		p.eden, p.costlyWork = min(2*p.eden, cheapEden, p.edenBound()), 0
@@ -153,6 +153,15 @@ func (p *policy) resizeEden(o youngOutcome) {
 			p.trial, p.eden, p.costlyWork = edenTrial{p.eden, cost}, grown, 0
 		}
 	}
+}
+
+// priceOfGrowth is the work that collections must have done before eden doubles. Once eden is a
+// good part of a short job's memory, the job is likely to end before more of it pays.
+func (p *policy) priceOfGrowth() uint64 {
+	if p.eden > firstEden && p.eden <= cheapEden {
+		return 2 * p.eden
+	}
+	return p.eden / 4 * 3
 }
 
 // chooseTenuringAge keeps objects young for as long as that is cheap, or lets them die.
