@@ -5,6 +5,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/compiler/profile"
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
 
@@ -78,7 +79,8 @@ func (t *Thread) ResolveMethod(from *Class, index classfile.Index) (m *Method, n
 	if named, err = t.ResolveClass(from, classIndex); err != nil {
 		return nil, nil, err
 	}
-	if m = t.vm.area.Method(loadCell(cell)); m != nil {
+	// The cell of a signature polymorphic method has its adapter, which another thread may have just linked.
+	if m = t.vm.area.Method(loadCell(cell)); m != nil && profile.PolymorphismOf(&pool, index) == profile.NotPolymorphic {
 		return m, named, nil
 	}
 	switch wantsInterface := pool.Tag(index) == classfile.TagInterfaceMethodref; {
