@@ -12,7 +12,7 @@ import (
 )
 
 // wholeModules must have every native implemented or listed as unsupported.
-var wholeModules = []string{"java.base", "java.management", "jdk.management", "jdk.net", "jdk.sctp", "java.instrument", "jdk.attach", "java.prefs", "java.rmi", "jdk.security.auth"}
+var wholeModules = []string{"java.base", "java.management", "jdk.management", "jdk.net", "java.instrument", "jdk.attach", "java.prefs", "java.rmi", "jdk.security.auth"}
 
 func declarations(t *testing.T) map[string]native.Declaration {
 	all := map[string]native.Declaration{}

@@ -1,4 +1,4 @@
-// Package channels has the natives of sun.nio.ch, jdk.net and jdk.sctp: file channels, mapped
+// Package channels has the natives of sun.nio.ch and jdk.net: file channels, mapped
 // buffers, sockets and selectors.
 package channels
 
@@ -53,6 +53,10 @@ func linuxDoesNot() bool { return false }
 //java:unsupported sun/nio/ch/IOUtil.randomBytes([B)Z only Windows selectors use it
 //java:unsupported sun/net/sdp/SdpSupport.create0()I Linux has no Sockets Direct Protocol
 //java:unsupported sun/net/sdp/SdpSupport.convert0(I)V Linux has no Sockets Direct Protocol
+
+// Opening an SCTP channel fails as the API specifies for a system without the protocol.
+//
+//java:unsupported sun/nio/ch/sctp/SctpNet.socket0(Z)I there are no SCTP channels
 
 // use runs calls on the descriptor in a FileDescriptor, whose waits can be interrupted.
 func use[T any](t *vm.Thread, descriptor heap.Ref, calls func(*host.Descriptor, host.Caller) (T, error)) (T, error) {

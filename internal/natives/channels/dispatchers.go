@@ -128,7 +128,6 @@ func closeDescriptor(t *vm.Thread, descriptor heap.Ref) error {
 
 //java:static sun/nio/ch/UnixFileDispatcherImpl.closeIntFD(I)V
 //java:static sun/nio/ch/InheritedChannel.close0(I)V
-//java:static sun/nio/ch/sctp/SctpNet.close0(I)V
 func closeNumber(t *vm.Thread, number int32) error {
 	if number == -1 {
 		return nil
@@ -161,16 +160,11 @@ func (s *deadSocket) get(h *host.Host) (int32, error) {
 //
 //java:static sun/nio/ch/UnixDispatcher.preClose0(Ljava/io/FileDescriptor;)V
 func preClose(t *vm.Thread, descriptor heap.Ref) error {
-	return preCloseNumber(t, posix.Number(t, descriptor))
-}
-
-//java:static sun/nio/ch/sctp/SctpNet.preClose0(I)V
-func preCloseNumber(t *vm.Thread, number int32) error {
 	dead, err := vm.State[deadSocket](t.VM()).get(t.VM().Host())
 	if err != nil {
 		return posix.ThrowIO(t, err)
 	}
-	return redirect(t, dead, number)
+	return redirect(t, dead, posix.Number(t, descriptor))
 }
 
 //java:static sun/nio/ch/NativeThread.current0()J

@@ -329,46 +329,12 @@ func Lookup(name string) vm.Native {
 		return writeStreamVectorAdapter
 	case "sun/nio/ch/sctp/SctpChannelImpl.initIDs()V":
 		return initIDsAdapter
-	case "sun/nio/ch/sctp/SctpChannelImpl.receive0(ILsun/nio/ch/sctp/ResultContainer;JIZ)I":
-		return receiveSCTPAdapter
-	case "sun/nio/ch/sctp/SctpChannelImpl.send0(IJILjava/net/InetAddress;IIIZI)I":
-		return sendSCTPAdapter
-	case "sun/nio/ch/sctp/SctpNet.bindx(I[Ljava/net/InetAddress;IIZZ)V":
-		return bindSeveralAdapter
-	case "sun/nio/ch/sctp/SctpNet.branch0(II)I":
-		return branchAdapter
-	case "sun/nio/ch/sctp/SctpNet.close0(I)V":
-		return closeNumberAdapter
-	case "sun/nio/ch/sctp/SctpNet.connect0(ILjava/net/InetAddress;I)I":
-		return connectSCTPAdapter
-	case "sun/nio/ch/sctp/SctpNet.getInitMsgOption0(I[I)V":
-		return getStreamLimitsAdapter
-	case "sun/nio/ch/sctp/SctpNet.getIntOption0(II)I":
-		return getSCTPOptionAdapter
-	case "sun/nio/ch/sctp/SctpNet.getLocalAddresses0(I)[Ljava/net/SocketAddress;":
-		return localAddressesAdapter
-	case "sun/nio/ch/sctp/SctpNet.getPrimAddrOption0(II)Ljava/net/SocketAddress;":
-		return getPrimaryAdapter
-	case "sun/nio/ch/sctp/SctpNet.getRemoteAddresses0(II)[Ljava/net/SocketAddress;":
-		return peerAddressesAdapter
 	case "sun/nio/ch/sctp/SctpNet.init()V":
 		return initIDsAdapter
-	case "sun/nio/ch/sctp/SctpNet.listen0(II)V":
-		return listenSCTPAdapter
-	case "sun/nio/ch/sctp/SctpNet.preClose0(I)V":
-		return preCloseNumberAdapter
-	case "sun/nio/ch/sctp/SctpNet.setInitMsgOption0(III)V":
-		return setStreamLimitsAdapter
-	case "sun/nio/ch/sctp/SctpNet.setIntOption0(III)V":
-		return setSCTPOptionAdapter
-	case "sun/nio/ch/sctp/SctpNet.setPeerPrimAddrOption0(IILjava/net/InetAddress;IZ)V":
-		return setPeersPrimaryAdapter
-	case "sun/nio/ch/sctp/SctpNet.setPrimAddrOption0(IILjava/net/InetAddress;I)V":
-		return setPrimaryAdapter
-	case "sun/nio/ch/sctp/SctpNet.shutdown0(II)V":
-		return shutdownSCTPAdapter
 	case "sun/nio/ch/sctp/SctpNet.socket0(Z)I":
-		return newSCTPSocketAdapter
+		return func(t *vm.Thread, _ []uint64) (uint64, error) {
+			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support sun/nio/ch/sctp/SctpNet.socket0(Z)I: there are no SCTP channels")
+		}
 	}
 	return nil
 }
@@ -532,26 +498,8 @@ func Declarations() []native.Declaration {
 		{Name: "sun/nio/ch/UnixFileDispatcherImpl.write0(Ljava/io/FileDescriptor;JI)I", Static: true},
 		{Name: "sun/nio/ch/UnixFileDispatcherImpl.writev0(Ljava/io/FileDescriptor;JI)J", Static: true},
 		{Name: "sun/nio/ch/sctp/SctpChannelImpl.initIDs()V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpChannelImpl.receive0(ILsun/nio/ch/sctp/ResultContainer;JIZ)I", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpChannelImpl.send0(IJILjava/net/InetAddress;IIIZI)I", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.bindx(I[Ljava/net/InetAddress;IIZZ)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.branch0(II)I", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.close0(I)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.connect0(ILjava/net/InetAddress;I)I", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.getInitMsgOption0(I[I)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.getIntOption0(II)I", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.getLocalAddresses0(I)[Ljava/net/SocketAddress;", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.getPrimAddrOption0(II)Ljava/net/SocketAddress;", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.getRemoteAddresses0(II)[Ljava/net/SocketAddress;", Static: true},
 		{Name: "sun/nio/ch/sctp/SctpNet.init()V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.listen0(II)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.preClose0(I)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.setInitMsgOption0(III)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.setIntOption0(III)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.setPeerPrimAddrOption0(IILjava/net/InetAddress;IZ)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.setPrimAddrOption0(IILjava/net/InetAddress;I)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.shutdown0(II)V", Static: true},
-		{Name: "sun/nio/ch/sctp/SctpNet.socket0(Z)I", Static: true},
+		{Name: "sun/nio/ch/sctp/SctpNet.socket0(Z)I", Unsupported: "there are no SCTP channels"},
 	}
 }
 
@@ -646,10 +594,6 @@ func closeNumberAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func preCloseAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return 0, preClose(t, heap.Ref(args[0]))
-}
-
-func preCloseNumberAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, preCloseNumber(t, int32(args[0]))
 }
 
 func currentThreadAdapter(t *vm.Thread, args []uint64) (uint64, error) {
@@ -1006,83 +950,6 @@ func sendUrgentAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func discardUrgentAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := discardUrgent(t, heap.Ref(args[0]))
 	return native.BoolWord(javaResult), err
-}
-
-func sendSCTPAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := sendSCTP(t, int32(args[0]), int64(args[1]), int32(args[2]), heap.Ref(args[3]), int32(args[4]), int32(args[5]), int32(args[6]), uint8(args[7]) != 0, int32(args[8]))
-	return uint64(uint32(javaResult)), err
-}
-
-func shutdownSCTPAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, shutdownSCTP(t, int32(args[0]), int32(args[1]))
-}
-
-func receiveSCTPAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := receiveSCTP(t, int32(args[0]), heap.Ref(args[1]), int64(args[2]), int32(args[3]), uint8(args[4]) != 0)
-	return uint64(uint32(javaResult)), err
-}
-
-func newSCTPSocketAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := newSCTPSocket(t, uint8(args[0]) != 0)
-	return uint64(uint32(javaResult)), err
-}
-
-func listenSCTPAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, listenSCTP(t, int32(args[0]), int32(args[1]))
-}
-
-func connectSCTPAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := connectSCTP(t, int32(args[0]), heap.Ref(args[1]), int32(args[2]))
-	return uint64(uint32(javaResult)), err
-}
-
-func bindSeveralAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, bindSeveral(t, int32(args[0]), heap.Ref(args[1]), int32(args[2]), int32(args[3]), uint8(args[4]) != 0, uint8(args[5]) != 0)
-}
-
-func localAddressesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := localAddresses(t, int32(args[0]))
-	return uint64(javaResult), err
-}
-
-func peerAddressesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := peerAddresses(t, int32(args[0]), int32(args[1]))
-	return uint64(javaResult), err
-}
-
-func branchAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := branch(t, int32(args[0]), int32(args[1]))
-	return uint64(uint32(javaResult)), err
-}
-
-func getSCTPOptionAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := getSCTPOption(t, int32(args[0]), int32(args[1]))
-	return uint64(uint32(javaResult)), err
-}
-
-func setSCTPOptionAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, setSCTPOption(t, int32(args[0]), int32(args[1]), int32(args[2]))
-}
-
-func setPrimaryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, setPrimary(t, int32(args[0]), int32(args[1]), heap.Ref(args[2]), int32(args[3]))
-}
-
-func setPeersPrimaryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, setPeersPrimary(t, int32(args[0]), int32(args[1]), heap.Ref(args[2]), int32(args[3]), uint8(args[4]) != 0)
-}
-
-func getPrimaryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := getPrimary(t, int32(args[0]), int32(args[1]))
-	return uint64(javaResult), err
-}
-
-func getStreamLimitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, getStreamLimits(t, int32(args[0]), heap.Ref(args[1]))
-}
-
-func setStreamLimitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, setStreamLimits(t, int32(args[0]), int32(args[1]), int32(args[2]))
 }
 
 func eventSizeAdapter(t *vm.Thread, args []uint64) (uint64, error) {

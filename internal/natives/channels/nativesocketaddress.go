@@ -47,18 +47,14 @@ func offsetOfScope() int32 { return 24 }
 
 // storeSockaddr writes a socket address where the library keeps room for a sockaddr_in6.
 func storeSockaddr(address int64, sockaddr unix.Sockaddr) {
-	writeSockaddr(posix.Bytes(address, sizeOfSockaddr6()), sockaddr)
-}
-
-func writeSockaddr(raw []byte, sockaddr unix.Sockaddr) {
 	port := 0
 	switch s := sockaddr.(type) {
 	case *unix.SockaddrInet4:
-		region.Values[unix.RawSockaddrInet4](raw)[0] = unix.RawSockaddrInet4{Family: unix.AF_INET, Addr: s.Addr}
+		*region.Absolute[unix.RawSockaddrInet4](uintptr(address)) = unix.RawSockaddrInet4{Family: unix.AF_INET, Addr: s.Addr}
 		port = s.Port
 	case *unix.SockaddrInet6:
-		region.Values[unix.RawSockaddrInet6](raw)[0] = unix.RawSockaddrInet6{Family: unix.AF_INET6, Addr: s.Addr, Scope_id: s.ZoneId}
+		*region.Absolute[unix.RawSockaddrInet6](uintptr(address)) = unix.RawSockaddrInet6{Family: unix.AF_INET6, Addr: s.Addr, Scope_id: s.ZoneId}
 		port = s.Port
 	}
-	binary.BigEndian.PutUint16(raw[offsetOfPort():], uint16(port))
+	binary.BigEndian.PutUint16(posix.Bytes(address, sizeOfSockaddr4())[offsetOfPort():], uint16(port))
 }

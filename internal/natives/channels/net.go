@@ -1,8 +1,6 @@
 package channels
 
 import (
-	"net/netip"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/heap"
@@ -104,14 +102,13 @@ func connect(t *vm.Thread, preferIPv6 bool, socket, address heap.Ref, port int32
 	if err != nil {
 		return 0, err
 	}
-	return connectTo(t, posix.Number(t, held.Ref()), sockaddr)
+	return connectTo(t, held.Ref(), sockaddr)
 }
 
 // connectTo returns 1 when the socket is connected, and otherwise an IOStatus.
-func connectTo(t *vm.Thread, number int32, sockaddr unix.Sockaddr) (int32, error) {
+func connectTo(t *vm.Thread, socket heap.Ref, sockaddr unix.Sockaddr) (int32, error) {
 	_, isLocal := sockaddr.(*unix.SockaddrUnix)
-	c := posix.Interruptible(t)
-	_, err := posix.Use(t, number, func(d *host.Descriptor) (bool, error) {
+	_, err := use(t, socket, func(d *host.Descriptor, c host.Caller) (bool, error) {
 		waits := d.Kind() != host.NonBlocking
 		err := t.VM().Host().Retry(c, func() (bool, error) {
 			err := unix.Connect(d.FD(), sockaddr)
@@ -154,16 +151,12 @@ func checkConnect(t *vm.Thread, number int32) error {
 func accept(t *vm.Thread, listener, socket, peers heap.Ref) (int32, error) {
 	return acceptFrom(t, listener, socket, peers, func(peer unix.Sockaddr) (heap.Ref, error) {
 		ip, port := posix.Endpoint(peer)
-		return newSocketAddress(t, ip, port)
+		address, err := posix.NewAddress(t, ip)
+		if err != nil {
+			return 0, err
+		}
+		return t.Construct("java/net/InetSocketAddress", "(Ljava/net/InetAddress;I)V", vm.Object(address), vm.Int(port))
 	})
-}
-
-func newSocketAddress(t *vm.Thread, ip netip.Addr, port int32) (heap.Ref, error) {
-	address, err := posix.NewAddress(t, ip)
-	if err != nil {
-		return 0, err
-	}
-	return t.Construct("java/net/InetSocketAddress", "(Ljava/net/InetAddress;I)V", vm.Object(address), vm.Int(port))
 }
 
 // acceptFrom takes a connection into socket and its peer into peers[0], and returns 1 or an

@@ -13,11 +13,7 @@ import (
 
 //java:static sun/nio/ch/Net.getIntOption0(Ljava/io/FileDescriptor;ZII)I
 func getOption(t *vm.Thread, socket heap.Ref, convert bool, level, name int32) (int32, error) {
-	return getNumbersOption(t, posix.Number(t, socket), convert, level, name)
-}
-
-func getNumbersOption(t *vm.Thread, number int32, convert bool, level, name int32) (int32, error) {
-	value, err := posix.Query(t, number, func(fd int) (int, error) {
+	value, err := posix.Query(t, posix.Number(t, socket), func(fd int) (int, error) {
 		if level != unix.SOL_SOCKET || name != unix.SO_LINGER {
 			return unix.GetsockoptInt(fd, int(level), int(name))
 		}
@@ -38,11 +34,7 @@ func setOption(t *vm.Thread, socket heap.Ref, convert bool, level, name, value i
 	if convert && level == unix.IPPROTO_IP && name == unix.IP_TOS {
 		value &= 0xfe // RFC 1349 wants the last bit zero
 	}
-	return setNumbersOption(t, posix.Number(t, socket), level, name, value)
-}
-
-func setNumbersOption(t *vm.Thread, number, level, name, value int32) error {
-	return posix.Throw(t, posix.SocketException, posix.Control(t, number, func(fd int) error {
+	return posix.Throw(t, posix.SocketException, posix.Control(t, posix.Number(t, socket), func(fd int) error {
 		if level != unix.SOL_SOCKET || name != unix.SO_LINGER {
 			return unix.SetsockoptInt(fd, int(level), int(name), int(value))
 		}

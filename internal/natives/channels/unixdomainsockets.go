@@ -55,7 +55,7 @@ func connectLocal(t *vm.Thread, socket, path heap.Ref) (int32, error) {
 	if err != nil {
 		return 0, err
 	}
-	return connectTo(t, posix.Number(t, socket), sockaddr)
+	return connectTo(t, socket, sockaddr)
 }
 
 //java:static sun/nio/ch/UnixDomainSockets.accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/lang/Object;)I
