@@ -22,9 +22,9 @@ run: build
 test:
 	$(WITH_JDK) go test -timeout 30m ./...
 
-# Real applications and compute kernels. They need `make packages`.
+# Real applications, compute kernels, and cases with C code. They need `make packages`.
 test-workloads:
-	$(WITH_JDK) go test -timeout 30m -tags workloads -run 'TestApps|TestKernels' ./tests
+	$(WITH_JDK) go test -timeout 30m -tags workloads -run 'TestApps|TestKernels|TestNative' ./tests
 
 # More applications, too slow for CI. They need `make packages SET=programs`.
 test-programs:
@@ -33,9 +33,9 @@ test-programs:
 bench:
 	$(WITH_JDK) go run ./tests/bench -runs $(RUNS) $(CASES)
 
-# The Debian packages of a set in tests/cases, and those that `make test` needs. Run it as root.
-SET ?= apps
-PACKAGES = $(sort $(shell cat tests/cases/$(SET)/*/packages tests/cases/conformance/*/packages tests/tools/packages))
+# The Debian packages of sets in tests/cases. Run it as root.
+SET ?= apps native
+PACKAGES = $(sort $(shell cat $(SET:%=tests/cases/%/*/packages) tests/tools/packages))
 packages:
 	dpkg --status $(PACKAGES) >/dev/null 2>&1 || { apt-get -qq update && \
 		DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $(PACKAGES) >/dev/null; }

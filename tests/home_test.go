@@ -60,7 +60,7 @@ func TestCortadosOwnMessages(t *testing.T) {
 		`"$CORTADO" home || echo "exit $?"`:        "exit 2",
 		`! "$CORTADO" -cp . home`:                  "Could not find or load main class home",
 		`! "$CORTADO" --jdk . Main`:                "not a JDK",
-		`! "$CORTADO" -agentpath:agent.so Main`:   "does not support the option -agentpath:agent.so",
+		`! "$CORTADO" -agentpath:agent.so Main`:    "does not support the option -agentpath:agent.so",
 		`ln -s "$CORTADO" java && ! ./java home x`: "Could not find or load main class home",
 	} {
 		if output := shell(t, script, nil); !strings.Contains(output, want) {

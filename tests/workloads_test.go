@@ -8,9 +8,10 @@ import (
 	"github.com/cortadovm/cortado/tests/harness"
 )
 
-// These take minutes, and the applications need Debian packages.
+// These take minutes, and all but the kernels need Debian packages.
 
 func TestApps(t *testing.T)    { compareSet(t, "apps", harness.Modes()[:1]) }
 func TestKernels(t *testing.T) { compareSet(t, "kernels", harness.Modes()[:1]) }
 
+func TestNative(t *testing.T)   { compareSet(t, "native", harness.Modes()) }
 func TestPrograms(t *testing.T) { compareSet(t, "programs", harness.Modes()[:1]) }
