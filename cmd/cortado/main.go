@@ -10,11 +10,13 @@ import (
 	"path/filepath"
 
 	"github.com/cortadovm/cortado"
+	"github.com/cortadovm/cortado/internal/bridge"
 	"github.com/cortadovm/cortado/internal/launcher"
 	"github.com/cortadovm/cortado/internal/launcher/javahome"
 )
 
 func main() {
+	bridge.GrowStack()
 	tuneGoCollector()
 	os.Exit(exitCode(run(context.Background(), filepath.Base(os.Args[0]), os.Args[1:])))
 }

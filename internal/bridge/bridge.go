@@ -8,7 +8,11 @@
 // to unwind a function of its own that writes the stack pointer.
 package bridge
 
-import "github.com/cortadovm/cortado/internal/abi"
+import (
+	"runtime"
+
+	"github.com/cortadovm/cortado/internal/abi"
+)
 
 // Entries has the absolute addresses of the stubs that switch to the Java stack.
 type Entries struct {
@@ -32,6 +36,18 @@ const (
 // block.SP back before it returns.
 func Call(block *abi.Thread, entries Entries, serve func()) {
 	call(block, entries.Enter, entries.Resume, serve)
+}
+
+// GrowStack has Go enlarge the goroutine's stack now, while there are few frames to move. Class
+// initialisers nest deeply through it, and moving a frame reads cold tables of the executable.
+func GrowStack() { reserveStack(false) }
+
+//go:noinline
+func reserveStack(touch bool) {
+	if touch {
+		var room [48 << 10]byte
+		runtime.KeepAlive(&room)
+	}
 }
 
 //go:noescape

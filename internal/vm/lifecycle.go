@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cortadovm/cortado/internal/bridge"
 	"github.com/cortadovm/cortado/internal/heap"
 )
 
@@ -93,6 +94,7 @@ func (q *startQueue) launch(t *Thread) {
 
 func (q *startQueue) runOldest(hurry bool) {
 	if !hurry {
+		bridge.GrowStack()
 		runtime.Gosched()
 	}
 	q.mu.Lock()
@@ -213,7 +215,7 @@ func (t *Thread) announceEnd() {
 // exception that main leaves pending is dispatched as uncaught, and comes back as
 // [ErrThrown]. Run may be called only once.
 func (vm *VM) Run(main func(t *Thread) error) error {
-	growGoStack(false)
+	bridge.GrowStack()
 	t, err := vm.newThread(vm.options.StackSize*frameSizeAllowance, false, false)
 	if err != nil {
 		return err
@@ -245,17 +247,6 @@ func (t *Thread) prepareForShutdownHooks(initialising *Class) {
 		if prepare := t.vm.beforeHooks.Load(); prepare != nil {
 			t.Blocking(*prepare)
 		}
-	}
-}
-
-// growGoStack has Go double the goroutine's stack now, while there are few frames to move.
-// Initialisers nest deeply through it. Callers pass false.
-//
-//go:noinline
-func growGoStack(touch bool) {
-	if touch {
-		var room [96 << 10]byte
-		runtime.KeepAlive(&room)
 	}
 }
 

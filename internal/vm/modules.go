@@ -250,3 +250,8 @@ func (r *moduleRegistry) exports(from *Module, pkg string, to *Module) bool {
 	p := from.loader.packages[pkg]
 	return p != nil && (p.toAll || p.toUnnamed && !to.IsNamed() || slices.Contains(p.qualifiedExportees, to))
 }
+
+// IsInternal reports whether a class is the library's, in a package that programs cannot use.
+func (vm *VM) IsInternal(c *Class) bool {
+	return vm.DefiningLoader(c).trusted && !vm.modules.exports(vm.ModuleOfClass(c), c.Package(), vm.loaders.boot.unnamed)
+}

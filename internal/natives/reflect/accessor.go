@@ -5,11 +5,35 @@ import (
 
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
 // The library calls through these accessors until method handles are ready, and for the
 // few methods that no handle can describe.
+
+// presetAccessor gives a native accessor to the members that the library itself calls once or
+// twice: the values of an enum, and the constructors and hooks of its own providers. A method handle would
+// take longer to make than most small programs take to run. The two kinds of accessor differ only
+// in their frames and their messages, which such calls do not show.
+func (d *draft) presetAccessor(m *vm.Method) {
+	c := m.Class()
+	switch isEnum := c.Access.Has(classfile.AccEnum); {
+	case isEnum && m.IsStatic() && m.ArgWords == 0 && m.Name() == "values",
+		!m.IsConstructor() && isHook(m) && d.t.VM().IsInternal(c):
+		d.set("methodAccessor", func() (heap.Ref, error) {
+			return d.t.Construct("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", "(Ljava/lang/reflect/Method;)V", vm.Object(d.object.Ref()))
+		})
+	case m.IsConstructor() && !isEnum && !c.IsAbstract() && d.t.VM().IsInternal(c):
+		d.set("constructorAccessor", func() (heap.Ref, error) {
+			return d.t.Construct("jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", "(Ljava/lang/reflect/Constructor;)V", vm.Object(d.object.Ref()))
+		})
+	}
+}
+
+func isHook(m *vm.Method) bool {
+	return (m.IsStatic() && m.ArgWords == 0 || m.Descriptor() == "()V") && !m.Traits.Has(methodarea.CallerSensitive)
+}
 
 // widen applies an identity or a widening primitive conversion (JLS 5.1.2), if there is one.
 func widen(v vm.Value, from, to classfile.Kind) (vm.Value, bool) {

@@ -98,6 +98,7 @@ func newExecutable(t *vm.Thread, class *vm.Class, m *vm.Method) (heap.Ref, error
 		})
 	})
 	d.setBytes("parameterAnnotations", classfile.AttrRuntimeVisibleParameterAnnotations)
+	d.presetAccessor(m)
 	return d.object.Ref(), d.err
 }
 
