@@ -94,9 +94,10 @@ func (b batch) run(t *testing.T, java, names []string) (outputs []string, stderr
 }
 
 // expectations runs the batch on HotSpot. It uses the first compiler alone, as
-// the simpler one is the better judge of such programs.
+// the simpler one is the better judge of such programs, and without its range check
+// elimination, which disagrees with HotSpot's own interpreter on a few of them.
 func (b batch) expectations(t *testing.T) []string {
-	want, stderr := b.run(t, []string{jdktest.Tool(t, "java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"}, b.names)
+	want, stderr := b.run(t, []string{jdktest.Tool(t, "java"), "-XX:TieredStopAtLevel=1", "-XX:-RangeCheckElimination", "-XX:+UseSerialGC"}, b.names)
 	if len(want) != len(b.names) || stderr != "" {
 		t.Fatalf("HotSpot stopped in %s\n%s", want[len(want)-1], stderr)
 	}
