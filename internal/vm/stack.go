@@ -1,7 +1,9 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -23,8 +25,10 @@ const (
 	// chunkBytes bounds a reservation that stacks are carved from. Linux allows a process
 	// 65,530 mappings, so stacks cannot have one each.
 	chunkBytes = 256 << 20
-	// warmStacks of a size keep their memory when they are free.
-	warmStacks = 32
+	// warmStacks of a size keep their memory when they are free. The others give it back
+	// releaseBatch at a time, since neighbours can share a system call.
+	warmStacks   = 16
+	releaseBatch = 48
 )
 
 // javaStack is a thread's frames, with its thread block at the top.
@@ -44,15 +48,28 @@ func (s javaStack) limit() uintptr     { return s.chunk.Base() + uintptr(s.start
 type stackPool struct {
 	mu     sync.Mutex
 	chunks []*region.Region
-	free   map[uint64][]javaStack // by size
+	free   map[uint64]*freeStacks // by size
 }
+
+// freeStacks are warm while they have their memory.
+type freeStacks struct{ warm, cold []javaStack }
 
 func (p *stackPool) take(size uint64) (javaStack, error) {
 	size = region.AlignUp(min(max(size, smallestStack), largestStack), smallestStack)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	free := p.free[size]
-	if len(free) == 0 {
+	if free == nil {
+		if free = new(freeStacks); p.free == nil {
+			p.free = map[uint64]*freeStacks{}
+		}
+		p.free[size] = free
+	}
+	list := &free.warm
+	if len(*list) == 0 {
+		list = &free.cold
+	}
+	if len(*list) == 0 {
 		count := max(1, min(chunkBytes/size, 8<<min(len(p.chunks), 8)))
 		chunk, err := region.Reserve(count * size)
 		if err != nil {
@@ -61,24 +78,43 @@ func (p *stackPool) take(size uint64) (javaStack, error) {
 		chunk.AvoidHugePages(0, chunk.Size())
 		p.chunks = append(p.chunks, chunk)
 		for i := range count {
-			free = append(free, javaStack{chunk, i * size, size})
+			*list = append(*list, javaStack{chunk, i * size, size})
 		}
 	}
-	if p.free == nil {
-		p.free = map[uint64][]javaStack{}
-	}
-	p.free[size] = free[:len(free)-1]
-	return free[len(free)-1], nil
+	s := (*list)[len(*list)-1]
+	*list = (*list)[:len(*list)-1]
+	return s, nil
 }
 
+// give makes no system call under the lock: when thousands of threads end together, a new
+// one would queue behind them all.
 func (p *stackPool) give(s javaStack) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	free := append(p.free[s.size], s)
-	p.free[s.size] = free
-	if cold := len(free) - 1 - warmStacks; cold >= 0 && free[cold].block().Base != 0 {
-		free[cold].chunk.Release(free[cold].start, s.size)
+	free, batch := p.free[s.size], []javaStack(nil)
+	if free.warm = append(free.warm, s); len(free.warm) == warmStacks+releaseBatch {
+		batch, free.warm = free.warm[:releaseBatch], slices.Clone(free.warm[releaseBatch:])
 	}
+	p.mu.Unlock()
+	if batch != nil {
+		releaseStacks(batch)
+		p.mu.Lock()
+		free.cold = append(free.cold, batch...)
+		p.mu.Unlock()
+	}
+}
+
+func releaseStacks(stacks []javaStack) {
+	slices.SortFunc(stacks, func(a, b javaStack) int { return cmp.Compare(a.top(), b.top()) })
+	run := stacks[0]
+	for _, s := range stacks[1:] {
+		if s.chunk == run.chunk && s.start == run.start+run.size {
+			run.size += s.size
+		} else {
+			run.chunk.Release(run.start, run.size)
+			run = s
+		}
+	}
+	run.chunk.Release(run.start, run.size)
 }
 
 func (p *stackPool) close() error {

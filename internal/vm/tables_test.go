@@ -62,6 +62,35 @@ func TestStacksAreApartAndComeFromFewMappings(t *testing.T) {
 	}
 }
 
+func TestReleasingStacksSparesTheirNeighbours(t *testing.T) {
+	var pool stackPool
+	defer func() { _ = pool.close() }()
+	stacks := make([]javaStack, 10*releaseBatch)
+	for i := range stacks {
+		var err error
+		if stacks[i], err = pool.take(smallestStack); err != nil {
+			t.Fatal(err)
+		}
+		stacks[i].block().SP = 1
+	}
+	for i, s := range stacks {
+		if i%5 != 0 {
+			pool.give(s)
+		}
+	}
+	warm := 0
+	for i, s := range stacks {
+		if i%5 != 0 {
+			warm += int(s.block().SP)
+		} else if s.block().SP != 1 {
+			t.Fatalf("stack %d was cleared while in use", i)
+		}
+	}
+	if warm < warmStacks || warm >= warmStacks+releaseBatch {
+		t.Errorf("%d free stacks kept their memory", warm)
+	}
+}
+
 func TestAQueueKeepsItsOrderWithoutAnElement(t *testing.T) {
 	threads := []*Thread{{}, {}, {}, {}}
 	for i := range threads {
