@@ -83,7 +83,7 @@ func TestProfiles(t *testing.T) {
 	})
 
 	t.Run("Go", func(t *testing.T) {
-		vm := must(api.New(t.Context(), api.Config{ClassPath: []string{classes}, Env: []string{"CORTADO_CACHE=off"}}))
+		vm := must(api.New(t.Context(), api.Config{ClassPath: []string{classes}}))
 		var cpu, memory, dump bytes.Buffer
 		stopCPU, stopMemory := must(vm.StartCPUProfile(&cpu)), must(vm.StartMemoryProfile(&memory))
 		if _, err := vm.StartCPUProfile(&cpu); err == nil {

@@ -24,14 +24,25 @@ import (
 
 var binary string
 
-func TestMain(m *testing.M) { os.Exit(harness.TestMain(m, &binary)) }
+// TestMain gives the tests a cache of their own.
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "cortado-cache-"))
+	if err := os.Setenv("CORTADO_CACHE", cache); err != nil {
+		panic(err)
+	}
+	code := harness.TestMain(m, &binary)
+	if err := os.RemoveAll(cache); err != nil {
+		panic(err)
+	}
+	os.Exit(code)
+}
 
 type outcome struct {
 	stdout, stderr string
 	code           int
 }
 
-// run runs a program in a folder, without the cache.
+// run runs a program in a folder.
 func run(t *testing.T, folder, program string, arguments ...string) outcome {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
@@ -39,7 +50,7 @@ func run(t *testing.T, folder, program string, arguments ...string) outcome {
 	var stdout, stderr strings.Builder
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Dir, command.Stdout, command.Stderr = folder, &stdout, &stderr
-	command.Env = append(os.Environ(), "CORTADO_CACHE=off", "CLASSPATH=", "CORTADO_JDK="+jdktest.Find(t).Home)
+	command.Env = append(os.Environ(), "CLASSPATH=", "CORTADO_JDK="+jdktest.Find(t).Home)
 	if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
 	}

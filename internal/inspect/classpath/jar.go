@@ -2,7 +2,7 @@ package classpath
 
 import (
 	"archive/zip"
-	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/cortadovm/cortado/internal/classfile"
-	"github.com/klauspost/compress/flate"
+	"github.com/cortadovm/cortado/internal/inflate"
 )
 
 type jarFile = zip.File
@@ -47,7 +47,7 @@ func openJar(path string, info fs.FileInfo) (*jar, error) {
 	return j, nil
 }
 
-// read takes the compressed bytes whole, which is how they inflate fastest.
+// read inflates as the loader does, which is faster than archive/zip's streams.
 func (j *jar) read(f *jarFile) ([]byte, error) {
 	if max(f.CompressedSize64, f.UncompressedSize64) > largestFile {
 		return nil, errTooLarge
@@ -63,16 +63,17 @@ func (j *jar) read(f *jarFile) ([]byte, error) {
 	if f.Method != zip.Deflate {
 		return nil, zip.ErrAlgorithm
 	}
-	inflater, ok := j.inflaters.Get().(io.Reader)
+	inflater, ok := j.inflaters.Get().(*inflate.Decoder)
 	if !ok {
-		inflater = flate.NewReader(bytes.NewReader(stored))
-	} else if err := inflater.(flate.Resetter).Reset(bytes.NewReader(stored), nil); err != nil {
-		return nil, err
+		inflater = new(inflate.Decoder)
 	}
 	defer j.inflaters.Put(inflater)
+	inflater.Reset(true)
 	data := make([]byte, f.UncompressedSize64)
-	_, err = io.ReadFull(inflater, data)
-	return data, err
+	if written, _, _, err := inflater.Inflate(data, stored); err != nil || written < len(data) {
+		return nil, cmp.Or(err, io.ErrUnexpectedEOF)
+	}
+	return data, nil
 }
 
 // manifest returns the main section's attributes, of which a jar without a manifest has none.

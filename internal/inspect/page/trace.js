@@ -129,7 +129,7 @@ function stepperView() {
     fill(status, `step ${current + 1} of ${steps.length}, thread ${step.thread}, ${milliseconds(step.at)}`);
     showCode(frames);
     fill(stackPane, frames.map((frame, i) => !frame.native && frameBox(frame, framesBefore[i + previous.depth - step.depth])),
-      step.depth > frames.length && make(".faint", `and ${count(step.depth - frames.length, "frame")} more`));
+      step.depth > frames.length && make(".faint", `and at least ${count(step.depth - frames.length, "frame")} more`));
     fill(nativePane, frames.map((frame, i) => frame.native &&
       box(i ? ".quiet" : ".chosen", "amber", frame.method, i ? "has called " + withoutPackages(frames[i - 1].method) : "is about to run")));
     objectBoxes.clear();
@@ -165,7 +165,7 @@ function stepperView() {
 }
 
 const classCount = new Set(events.map(event => event.class).filter(Boolean)).size;
-const title = events.find(event => event.kind === "loaded")?.class ?? "a run";
+const title = events.find(event => event.kind === "loaded" && !["'bootstrap'", "'platform'"].includes(event.loader))?.class ?? "a run";
 showPage("Trace of " + title, [
   make("h1", make("small", "trace of "), title),
   make(".faint", [count(classCount, "class"), count(events.length, "event") + (data.omitted ? `, and ${data.omitted.toLocaleString("en")} more that did not fit` : ""),

@@ -16,6 +16,7 @@ import (
 
 // How much of the machine a step shows.
 const (
+	deepest       = 512 // frames that are counted
 	mostFrames    = 32
 	mostObjects   = 16
 	mostClasses   = 8
@@ -30,7 +31,7 @@ type Step struct {
 	Thread      report.Text            `json:"thread"`
 	ThreadID    int64                  `json:"threadId"`
 	Instruction *classview.Instruction `json:"instruction,omitempty"`
-	// Frames has the innermost of so many.
+	// Frames has the innermost of Depth, which stops counting at 512.
 	Frames  []Frame   `json:"frames"`
 	Depth   int       `json:"depth"`
 	Objects []Object  `json:"objects,omitempty"`
@@ -93,7 +94,9 @@ func (s *stepper) snapshot(t *vm.Thread) *Step {
 		if f.Method != nil && f.Method.Traits.Has(methodarea.Hidden) && step.Depth > 0 {
 			continue
 		}
-		if step.Depth++; step.Depth <= mostFrames {
+		if step.Depth++; step.Depth == deepest {
+			break
+		} else if step.Depth <= mostFrames {
 			step.Frames = append(step.Frames, c.frame(f))
 			if f.Method != nil && s.isOwn(f.Method.Class()) {
 				classes = append(classes, f.Method.Class())

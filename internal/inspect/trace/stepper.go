@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -17,6 +18,7 @@ type stepper struct {
 	*Tracer
 	named      []namedMethod
 	wide, done atomic.Bool
+	inside     sync.Map     // has the IDs of the threads whose last step was recorded
 	wasted     atomic.Int64 // steps since the last that was recorded
 
 	// The tracer's lock guards the rest.
@@ -59,12 +61,19 @@ func (s *stepper) Wants(m *vm.Method) bool {
 
 // isInside reports whether a thread is in a named method on the program's behalf.
 func (s *stepper) isInside(t *vm.Thread) bool {
-	named, own := false, false
+	named, own, depth := false, false, 0
 	for f := range t.Frames {
 		if named, own = named || s.isNamed(f.Method), own || s.isOwn(f.Method.Class()); named && own {
+			s.inside.Store(t.ID(), struct{}{})
 			return true
 		}
+		// So deep, the thread's last step has the answer, and searching on would take quadratic time.
+		if depth++; depth == deepest {
+			_, was := s.inside.Load(t.ID())
+			return was
+		}
 	}
+	s.inside.Delete(t.ID())
 	return false
 }
 
