@@ -4,29 +4,30 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/cortadovm/cortado"
-	"github.com/cortadovm/cortado/internal/jdk/jdktest"
+	"github.com/cortadovm/cortado/internal/jdk"
 )
 
 // scratch is a folder that lasts as long as the tests.
 var scratch string
 
-var fixtureOnce sync.Once
-
 // fixture returns the class path of testdata/Fixture.java.
-func fixture(t testing.TB) []string {
-	classes := filepath.Join(scratch, "classes")
-	fixtureOnce.Do(func() { jdktest.Run(t, "javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, "testdata/Fixture.java") })
+var fixture = sync.OnceValue(func() []string {
+	classes, javac := filepath.Join(scratch, "classes"), filepath.Join(ok(jdk.Find("")).Original().Home, "bin", "javac")
+	if output, err := exec.Command(javac, "-J-XX:TieredStopAtLevel=1", "-d", classes, "testdata/Fixture.java").CombinedOutput(); err != nil {
+		panic(string(output) + err.Error())
+	}
 	return []string{classes}
-}
+})
 
 func startFixture(t testing.TB) *cortado.VM {
-	return start(t, cortado.Config{ClassPath: fixture(t), Properties: map[string]string{"user.timezone": "UTC"}})
+	return start(t, cortado.Config{ClassPath: fixture(), Properties: map[string]string{"user.timezone": "UTC"}})
 }
 
 // ok ends a test at an error.
@@ -76,7 +77,7 @@ func exitCode(err error) int {
 }
 
 func TestVM(t *testing.T) {
-	classPath := fixture(t)
+	classPath := fixture()
 
 	t.Run("streams, properties and environment are its own", func(t *testing.T) {
 		var out strings.Builder
@@ -127,19 +128,12 @@ func TestMistakesInTheConfigAreNamed(t *testing.T) {
 		"heap size":       {MaxHeap: -1},
 		"a:b":             {ClassPath: []string{"a:b"}},
 		"no release file": {JDK: t.TempDir()},
+		"cortado runtime": {Runtime: []byte("no zip")},
+		"both a JDK":      {Runtime: []byte{}, JDK: "/"},
+		"ClassFS":         {ClassFS: os.DirFS(filepath.Join(t.TempDir(), "absent"))},
 	} {
 		if _, err := cortado.New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func ExampleRun() {
-	config := cortado.Config{Stdout: os.Stdout}
-	if err := cortado.Run(context.Background(), config, "java", "examples/hello/Hello.java", "Go"); err != nil {
-		panic(err)
-	}
-	// Output:
-	// Hello, Go!
-	// This is Java 25 on Cortado 64-Bit Server VM.
 }

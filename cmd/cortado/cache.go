@@ -16,6 +16,7 @@ import (
 	"github.com/cortadovm/cortado/internal/inspect/report"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/vm"
+	"github.com/cortadovm/cortado/internal/unpack"
 	"github.com/cortadovm/cortado/internal/vmoptions"
 )
 
@@ -147,6 +148,9 @@ func (c *cacheCommand) clean() error {
 		} else {
 			removed = append(removed, file)
 		}
+	}
+	if !c.onlyUnusable {
+		err = errors.Join(err, unpack.Trim(c.folder, 0))
 	}
 	c.Line(report.Plain, "Removed %s, %s, from %s.", report.Count(len(removed), "file"), megabytes(totalSize(removed)), c.folder)
 	return err

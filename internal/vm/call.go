@@ -33,7 +33,9 @@ func (t *Thread) callCells(cells abi.Offset) (uint64, error) {
 		return 0, t.throwStackOverflow()
 	}
 	t.exits, t.native, block.Callee = append(t.exits, outer), nil, cells
+	t.vm.world.order.pass()
 	bridge.Call(block, t.vm.runtime.entries, t.serveFunc)
+	t.vm.world.order.pass()
 	t.exits, t.native, block.SP = t.exits[:len(t.exits)-1], outer.native, outer.sp
 	if t.samples.tied && len(t.exits) == 0 {
 		t.untie()

@@ -13,6 +13,7 @@ import (
 // request; the requester announces the request and then looks for running threads.
 // Both use sequentially consistent operations, so one always sees the other.
 type world struct {
+	order     raceOrder
 	attention atomic.Uint32
 	// lock is held for writing while the world is stopped. Stopped threads wait on it.
 	lock sync.RWMutex
@@ -25,7 +26,10 @@ const (
 )
 
 // leave makes the thread stopped.
-func (t *Thread) leave() { atomic.StoreUint32(&t.block.State, abi.ThreadStopped) }
+func (t *Thread) leave() {
+	t.vm.world.order.pass()
+	atomic.StoreUint32(&t.block.State, abi.ThreadStopped)
+}
 
 // enter makes a stopped thread running, once no safepoint is in progress.
 func (t *Thread) enter() {
@@ -38,6 +42,7 @@ func (t *Thread) enter() {
 		atomic.StoreUint32(&t.block.State, abi.ThreadRunning)
 		w.lock.RUnlock()
 	}
+	w.order.pass()
 	t.settled = false
 }
 
@@ -88,6 +93,7 @@ func (vm *VM) stopTheWorld(operation func()) {
 	for t := range vm.threads.all {
 		t.awaitStopped()
 	}
+	w.order.pass()
 	operation()
 }
 

@@ -12,6 +12,7 @@ import (
 
 // serve handles one exit of generated code to Go.
 func (t *Thread) serve() {
+	t.vm.world.order.pass()
 	mark := t.Mark()
 	var result uint64
 	var err error
@@ -31,6 +32,7 @@ func (t *Thread) serve() {
 		t.hastenPoll()
 	}
 	t.Release(mark)
+	t.vm.world.order.pass()
 }
 
 func refWord(ref heap.Ref, err error) (uint64, error) { return uint64(ref), err }

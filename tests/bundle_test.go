@@ -1,0 +1,125 @@
+package tests
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cortadovm/cortado/internal/jdk/jdktest"
+)
+
+// jail defines a shell function that runs a command with nothing but the folder root: no JDK, no
+// /proc, no /dev and no C library.
+const jail = `
+jailed() {
+	chroot=$(PATH=$PATH:/usr/sbin:/sbin command -v chroot)
+	if [ $(id -u) = 0 ]; then env -i HOME=/home $chroot root "$@"; else unshare -r env -i HOME=/home $chroot root "$@"; fi
+}
+mkdir root
+`
+
+func wantLines(t *testing.T, output string, wanted ...string) {
+	t.Helper()
+	for _, text := range wanted {
+		if !strings.Contains(output, text) {
+			t.Errorf("no %q in:\n%s", text, output)
+		}
+	}
+}
+
+func TestABundleOfH2RunsWithoutJava(t *testing.T) {
+	t.Parallel()
+	wantLines(t, shell(t, jail+`
+$CORTADO bundle -o root/h2 -cp /usr/share/java/h2.jar org.h2.tools.Shell -url jdbc:h2:/shop
+jailed /h2 -sql "create table t(n int) as select x from system_range(1, 100)"
+jailed /h2 -sql "select 'sum ' || sum(n), timestamp with time zone '2024-07-01 12:00Z' at time zone 'Asia/Tokyo' from t"
+echo $(ls root/home/.cache/cortado/*.layer | wc -l) layers
+`, nil), "Packing", "java.sql", "sum 5050", "2024-07-01 21:00:00+09", "2 layers")
+}
+
+func TestABundleTakesItsLibrariesAndNamesWhatIsLeftOut(t *testing.T) {
+	t.Parallel()
+	const program = `
+import java.nio.file.*;
+import java.util.*;
+public class App {
+    public static void main(String[] args) throws Exception {
+        System.out.println(Near.NAME + Far.NAME + System.getProperty("p") + List.of(args));
+        System.out.println(String.format(Locale.GERMANY, "%,.1f", 1234.5) + " " + java.nio.charset.Charset.isSupported("IBM037"));
+        try (var modules = Files.list(FileSystems.getFileSystem(java.net.URI.create("jrt:/")).getPath("/modules"))) {
+            System.out.println("jrt " + (modules.count() == ModuleLayer.boot().modules().size()));
+        }
+        var trusted = javax.net.ssl.TrustManagerFactory.getInstance("PKIX");
+        trusted.init((java.security.KeyStore) null);
+        System.out.println("roots " + (((javax.net.ssl.X509TrustManager) trusted.getTrustManagers()[0]).getAcceptedIssuers().length > 0));
+        System.out.println(Class.forName("javax.script.Bindings"));
+        System.out.println(Class.forName(args[args.length - 1]));
+    }
+}
+class Near { static String NAME = "near "; }
+class Far { static String NAME = "far "; }`
+	classes := jdktest.Compile(t, map[string]string{"App.java": program})
+	wantLines(t, shell(t, jail+`
+jar="`+jdktest.Tool(t, "jar")+` -J-XX:TieredStopAtLevel=1"
+mkdir lib; printf 'Main-Class: App\nClass-Path: lib/near.jar %s/far.jar\n' $PWD > manifest
+$jar -cf lib/near.jar -C `+classes+` Near.class; $jar -cf far.jar -C `+classes+` Far.class; $jar -cfm app.jar manifest -C `+classes+` App.class
+$CORTADO bundle -Dp=kept -jar app.jar -o root/app -- -o
+$CORTADO bundle -o root/whole --add-modules java.sql --omit-modules jdk.localedata -jar app.jar
+$CORTADO bundle -o far.jar -jar app.jar || $CORTADO bundle -o x -jar far.jar || $CORTADO bundle -o x --add-modules java.none -jar app.jar || true
+jailed /app java.sql.Date || echo code $?
+jailed /whole java.sql.Date
+echo damaged > far.jar; root/whole java.sql.Time
+ls
+`, nil), "near far kept[-o, java.sql.Date]\n1.234,5 true\njrt true\nroots true\ninterface javax.script.Bindings",
+		"ClassNotFoundException: java.sql.Date (the module java.sql was left out", "--add-modules java.sql", "code 1",
+		"1,234.5 true", "class java.sql.Date", "class java.sql.Time",
+		"far.jar is also an input", "far.jar has no Main-Class", `no module "java.none"`, "app.jar\nfar.jar\nlib\nmanifest\nroot\n")
+}
+
+func TestAModuleElsewhereEmbedsItsRuntime(t *testing.T) {
+	t.Parallel()
+	const program = `package main
+
+import (
+	"context"
+	"embed"
+	"fmt"
+
+	"github.com/cortadovm/cortado"
+	"github.com/cortadovm/cortado/jdbc"
+)
+
+//go:embed jre.zip
+var jre []byte
+
+//go:embed lib
+var jars embed.FS
+
+func main() {
+	vm, err := cortado.New(context.Background(), cortado.Config{Runtime: jre, ClassFS: jars})
+	if err != nil {
+		panic(err)
+	}
+	var answer string
+	fmt.Println(jdbc.Open(vm, "jdbc:h2:mem:", nil).QueryRow("select 'the answer is ' || 6 * ?", 7).Scan(&answer), answer, vm.Close())
+}`
+	checkout, err := filepath.Abs("..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The outer go command has fetched what the module needs, and its caches are not in the harness's environment.
+	goCommand := "env"
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); name == "HOME" || name == "PATH" || strings.HasPrefix(name, "GO") || name == "XDG_CACHE_HOME" {
+			goCommand += " '" + strings.ReplaceAll(entry, "'", `'\''`) + "'"
+		}
+	}
+	wantLines(t, shell(t, jail+`
+mkdir lib; cp /usr/share/java/h2.jar lib; cp "`+checkout+`/go.sum" .
+sed 's|^module .*|module example.com/shop\nrequire github.com/cortadovm/cortado v0.0.0\nreplace github.com/cortadovm/cortado => "`+checkout+`"|' "`+checkout+`/go.mod" > go.mod
+$CORTADO runtime -o jre.zip --omit-modules java.desktop,jdk.compiler lib/h2.jar
+`+goCommand+` CGO_ENABLED=0 go build -trimpath -o root/shop .
+jailed /shop
+`, map[string]string{"main.go": program}), "<nil> the answer is 42 <nil>")
+}
