@@ -22,9 +22,10 @@ run: build
 test:
 	$(WITH_JDK) go test -timeout 30m ./...
 
-# Real applications, compute kernels, and cases with C code. They need `make packages`.
+# Real applications, compute kernels, cases with C code, and pages in a browser. They need `make packages`.
 test-workloads:
-	$(WITH_JDK) go test -timeout 30m -tags workloads -run 'TestApps|TestKernels|TestNative' ./tests
+	$(WITH_JDK) go test -timeout 30m -tags workloads \
+		-run 'TestApps|TestKernels|TestNative|TestPages|TestCheckFindsNothingInConsistentLibraries' ./tests ./tests/tools
 
 # More applications, too slow for CI. They need `make packages SET=programs`.
 test-programs:
