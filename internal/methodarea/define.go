@@ -62,7 +62,7 @@ func (n *Arena) Define(d Definition, a Activation) (*Class, error) {
 		fieldIndex  = p.add(int(indexSize(len(file.Fields))), 2)
 		fields      = p.add(len(file.Fields), region.SizeOf[Field]())
 		poolOffsets = p.add(len(file.Pool.Offsets), 4)
-		links       = p.add(len(file.Pool.Offsets), region.SizeOf[Link]())
+		links       = p.add(linkTableLength(file.Pool), 4)
 		data        = span{length: uint32(len(file.Data))}
 	)
 	if !d.Transient {
@@ -211,22 +211,25 @@ func (c *Class) assignCells(cells, roots abi.Offset) (cellsEnd, rootsEnd abi.Off
 			f.Offset = uint32(cell(size, size))
 		}
 	}
-	pool, links := c.Pool(), values[Link](c.base(), span{c.links, c.poolOffsets.length})
-	for i, offset := range pool.Offsets {
-		if offset == 0 {
-			continue
+	if c.links == 0 {
+		return region.AlignUp(cells, 8), roots
+	}
+	pool, links := c.Pool(), c.linkTable()
+	links[0], links[len(links)-1] = cell(0, 8), roots
+	for i := range classfile.Index(pool.Len()) {
+		if tag := pool.Tag(i); tag == classfile.TagClass || tag == classfile.TagDynamic {
+			links[i] = cell(pairedSize, 8) | paired
+			root()
 		}
-		switch pool.Tag(classfile.Index(i)) {
-		case classfile.TagClass:
-			links[i] = Link{cell(region.SizeOf[abi.ClassLink](), 4), root()}
+	}
+	for i := range classfile.Index(pool.Len()) {
+		switch pool.Tag(i) {
 		case classfile.TagFieldref:
-			links[i].Cells = cell(region.SizeOf[abi.FieldLink](), 4)
+			links[i] = cell(region.SizeOf[abi.FieldLink](), 4)
 		case classfile.TagMethodref, classfile.TagInterfaceMethodref:
-			links[i].Cells = cell(region.SizeOf[abi.MethodLink](), 4)
+			links[i] = cell(region.SizeOf[abi.MethodLink](), 4)
 		case classfile.TagString, classfile.TagMethodType, classfile.TagMethodHandle:
-			links[i].Root = root()
-		case classfile.TagDynamic:
-			links[i] = Link{cell(region.SizeOf[abi.ValueLink](), 8), root()}
+			links[i] = root()
 		default:
 		}
 	}

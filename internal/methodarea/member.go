@@ -193,9 +193,33 @@ type Link struct {
 	Root abi.Offset
 }
 
+// A class's table of links has one offset for each constant: of its cells, or of its root. Those
+// that have both are marked, and have pairedSize bytes of cells each, in the order of their roots.
+// Where the two runs start is in the table's first place, which no constant has, and one more.
+const (
+	paired     = 1
+	pairedSize = 16
+)
+
+var _ [pairedSize - max(unsafe.Sizeof(abi.ClassLink{}), unsafe.Sizeof(abi.ValueLink{}))]byte
+
+func linkTableLength(pool classfile.Pool) int { return pool.Len() + 1 }
+
+func (c *Class) linkTable() []abi.Offset {
+	return values[abi.Offset](c.base(), span{c.links, c.poolOffsets.length + 1})
+}
+
 // Link returns the places of a constant.
 func (c *Class) Link(i classfile.Index) Link {
-	return values[Link](c.base(), span{c.links, c.poolOffsets.length})[i]
+	switch table := c.linkTable(); {
+	case table[i] >= abi.RootsStart:
+		return Link{Root: table[i]}
+	case table[i]&paired == 0:
+		return Link{Cells: table[i]}
+	default:
+		cells := table[i] &^ paired
+		return Link{cells, table[len(table)-1] + (cells-table[0])/pairedSize*abi.RefSize}
+	}
 }
 
 // ClassLink returns the cells of a Class constant.

@@ -56,7 +56,7 @@ func (n *Arena) DefineVersion(c *Class, file *classfile.File, entry uintptr) (*C
 		methods     = p.add(len(file.Methods), region.SizeOf[Method]())
 		fields      = p.add(len(file.Fields), region.SizeOf[Field]())
 		poolOffsets = p.add(len(file.Pool.Offsets), 4)
-		links       = p.add(len(file.Pool.Offsets), region.SizeOf[Link]())
+		links       = p.add(linkTableLength(file.Pool), 4)
 		data        = span{length: uint32(len(file.Data))}
 	)
 	at, err := n.Allocate(Meta, p.size)

@@ -30,8 +30,8 @@ func (vm *VM) intern(d stringData, hash uint32, candidate heap.Ref) heap.Ref {
 	table := &vm.interned
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	if 2*table.used >= len(table.entries) {
-		table.rebuild()
+	if 3*table.used >= 2*len(table.entries) {
+		table.rebuild(4)
 	}
 	mask := uint32(len(table.entries) - 1)
 	for i := hash; ; i++ {
@@ -51,8 +51,8 @@ func (vm *VM) intern(d stringData, hash uint32, candidate heap.Ref) heap.Ref {
 	}
 }
 
-// rebuild drops the tombstones, and leaves the table at most a quarter full.
-func (table *internTable) rebuild() {
+// rebuild drops the tombstones, and leaves the table with so many entries for each string.
+func (table *internTable) rebuild(room int) {
 	old, size := table.entries, 1024
 	table.used = 0
 	for _, e := range old {
@@ -60,7 +60,7 @@ func (table *internTable) rebuild() {
 			table.used++
 		}
 	}
-	for size < 4*table.used {
+	for size < room*table.used {
 		size *= 2
 	}
 	table.entries = make([]internEntry, size)

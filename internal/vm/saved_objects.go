@@ -118,7 +118,7 @@ func (vm *VM) savedStrings() []internEntry {
 	for key, place := range maps.All(vm.saved.objects.strings) {
 		table.entries = append(table.entries, internEntry{stringData{region.StringBytes(key.bytes), key.coder}.hash(), place})
 	}
-	table.rebuild()
+	table.rebuild(2)
 	return table.entries
 }
 

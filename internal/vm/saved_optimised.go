@@ -97,7 +97,8 @@ func (h *tierMemory) Traps(m *Method, bci int, reason abi.Trap) int {
 
 func (h *tierMemory) Trapped(m *Method, bci int, reason abi.Trap, count int) {
 	if h.isOrdinary() && count > h.Traps(m, bci, reason) {
-		record(&h.saved, recordTrap, uint32(m.Self), 0, 0, savedTrap{uint16(bci), reason, uint8(count)})
+		const cost = 200_000 // of deoptimising, and of the time in baseline code that follows
+		record(&h.saved, recordTrap, uint32(m.Self), 0, cost, savedTrap{uint16(bci), reason, uint8(count)})
 	}
 }
 
