@@ -3,8 +3,10 @@ package vm
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/region"
@@ -25,10 +27,11 @@ const (
 	// chunkBytes bounds a reservation that stacks are carved from. Linux allows a process
 	// 65,530 mappings, so stacks cannot have one each.
 	chunkBytes = 256 << 20
-	// warmStacks of a size keep their memory when they are free. The others give it back
-	// releaseBatch at a time, since neighbours can share a system call.
-	warmStacks   = 16
-	releaseBatch = 48
+	// warmStacks of a size keep their memory when they are free. So do more, up to mostWarmStacks,
+	// until stackRest has passed: threads come in bursts, and a page fault costs more than a thread.
+	warmStacks     = 16
+	mostWarmStacks = 8192
+	stackRest      = time.Second
 )
 
 // javaStack is a thread's frames, with its thread block at the top.
@@ -46,9 +49,11 @@ func (s javaStack) limit() uintptr     { return s.chunk.Base() + uintptr(s.start
 
 // stackPool carves Java stacks from large reservations, and reuses them.
 type stackPool struct {
-	mu     sync.Mutex
-	chunks []*region.Region
-	free   map[uint64]*freeStacks // by size
+	mu        sync.Mutex
+	chunks    []*region.Region
+	free      map[uint64]*freeStacks // by size
+	cooling   *time.Timer            // set while there are more warm stacks than are kept
+	releasing sync.WaitGroup         // counts that timer
 }
 
 // freeStacks are warm while they have their memory.
@@ -86,16 +91,41 @@ func (p *stackPool) take(size uint64) (javaStack, error) {
 	return s, nil
 }
 
-// give makes no system call under the lock: when thousands of threads end together, a new
-// one would queue behind them all.
 func (p *stackPool) give(s javaStack) {
 	p.mu.Lock()
-	free, batch := p.free[s.size], []javaStack(nil)
-	if free.warm = append(free.warm, s); len(free.warm) == warmStacks+releaseBatch {
-		batch, free.warm = free.warm[:releaseBatch], slices.Clone(free.warm[releaseBatch:])
+	free := p.free[s.size]
+	free.warm = append(free.warm, s)
+	warm := len(free.warm)
+	if warm > warmStacks && p.cooling == nil {
+		p.releasing.Add(1)
+		p.cooling = time.AfterFunc(stackRest, p.coolAll)
 	}
 	p.mu.Unlock()
-	if batch != nil {
+	if warm > mostWarmStacks {
+		p.cool(free, mostWarmStacks/2)
+	}
+}
+
+func (p *stackPool) coolAll() {
+	defer p.releasing.Done()
+	p.mu.Lock()
+	lists := slices.Collect(maps.Values(p.free))
+	p.cooling = nil
+	p.mu.Unlock()
+	for _, free := range lists {
+		p.cool(free, warmStacks)
+	}
+}
+
+// cool makes no system call under the lock: when thousands of threads end together, a new
+// one would queue behind them all.
+func (p *stackPool) cool(free *freeStacks, kept int) {
+	p.mu.Lock()
+	excess := max(len(free.warm)-kept, 0)
+	batch := free.warm[:excess]
+	free.warm = slices.Clone(free.warm[excess:])
+	p.mu.Unlock()
+	if excess > 0 {
 		releaseStacks(batch)
 		p.mu.Lock()
 		free.cold = append(free.cold, batch...)
@@ -118,6 +148,12 @@ func releaseStacks(stacks []javaStack) {
 }
 
 func (p *stackPool) close() error {
+	p.mu.Lock()
+	if p.cooling != nil && p.cooling.Stop() {
+		p.releasing.Done()
+	}
+	p.mu.Unlock()
+	p.releasing.Wait()
 	var failures []error
 	for _, chunk := range p.chunks {
 		failures = append(failures, chunk.Close())

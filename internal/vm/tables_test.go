@@ -65,7 +65,7 @@ func TestStacksAreApartAndComeFromFewMappings(t *testing.T) {
 func TestReleasingStacksSparesTheirNeighbours(t *testing.T) {
 	var pool stackPool
 	defer func() { _ = pool.close() }()
-	stacks := make([]javaStack, 10*releaseBatch)
+	stacks := make([]javaStack, 500)
 	for i := range stacks {
 		var err error
 		if stacks[i], err = pool.take(smallestStack); err != nil {
@@ -78,6 +78,7 @@ func TestReleasingStacksSparesTheirNeighbours(t *testing.T) {
 			pool.give(s)
 		}
 	}
+	pool.releasing.Wait()
 	warm := 0
 	for i, s := range stacks {
 		if i%5 != 0 {
@@ -86,7 +87,7 @@ func TestReleasingStacksSparesTheirNeighbours(t *testing.T) {
 			t.Fatalf("stack %d was cleared while in use", i)
 		}
 	}
-	if warm < warmStacks || warm >= warmStacks+releaseBatch {
+	if warm != warmStacks {
 		t.Errorf("%d free stacks kept their memory", warm)
 	}
 }
