@@ -6,7 +6,6 @@
 package adapter
 
 import (
-	"slices"
 	"strings"
 
 	cf "github.com/cortadovm/cortado/internal/classfile"
@@ -48,8 +47,7 @@ func begin(name, descriptor string) *body {
 
 func (b *body) finish() []byte {
 	const workingSlots = 8 // beyond copies of the locals
-	code := slices.Concat(writer.U2(b.locals+workingSlots, b.locals), writer.U4(len(b.code)), b.code, writer.U2(0, 0))
-	b.file.Method(cf.AccPublic|cf.AccStatic, Method, b.descriptor, b.file.Attribute(cf.AttrCode, code))
+	b.file.Method(cf.AccPublic|cf.AccStatic, Method, b.descriptor, b.file.CodeAttribute(b.locals+workingSlots, b.locals, b.code))
 	return b.file.Bytes()
 }
 

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/classfile/writer"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/vm"
 )
@@ -48,16 +49,20 @@ func (s *session) definePeerClass(name string, supertype *vm.Class, methods []na
 // peerClassFile needs no code, not even a constructor: Go runs the superclass's itself.
 func peerClassFile(name string, supertype *vm.Class, methods []nativeMethod) []byte {
 	const java17 = 61
-	var w classfile.Writer
-	super, interfaces := supertype.Name(), []string(nil)
+	super := supertype.Name()
 	if supertype.IsInterface() {
-		super, interfaces = "java/lang/Object", []string{supertype.Name()}
+		super = "java/lang/Object"
+	}
+	w := writer.New(java17, name, super)
+	w.Access |= classfile.AccFinal | classfile.AccSynthetic
+	if supertype.IsInterface() {
+		w.Interfaces = append(w.Interfaces, w.Class(supertype.Name()))
 	}
 	w.Field(classfile.AccPrivate|classfile.AccTransient, peerField, "I")
 	for _, m := range methods {
-		w.Method(classfile.AccPublic|classfile.AccNative, m.name, m.descriptor, nil)
+		w.Method(classfile.AccPublic|classfile.AccNative, m.name, m.descriptor)
 	}
-	return w.Class(java17, classfile.AccPublic|classfile.AccFinal|classfile.AccSuper|classfile.AccSynthetic, name, super, interfaces)
+	return w.Bytes()
 }
 
 func (s *session) newPeer(c *vm.Class, p *peer) (heap.Ref, error) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/classfile/writer"
 	"github.com/cortadovm/cortado/internal/inspect/classpath"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/jimage"
@@ -147,17 +148,18 @@ func (r Request) writeImage(w io.Writer, image *jimage.Image, chosen map[string]
 // emptyModuleMap is a class that has no tables, so that the library reads the image's own
 // module-info files. The cache keeps what it makes of them.
 func emptyModuleMap() []byte {
-	var w classfile.Writer
+	w := writer.New(classfile.NewestMajor, moduleMap, "java/lang/Object")
+	w.Access = classfile.AccFinal | classfile.AccSuper
 	none := []byte{byte(classfile.OpAconstNull), byte(classfile.OpAreturn)}
 	noNames := append(binary.BigEndian.AppendUint16([]byte{byte(classfile.OpIconst0), byte(classfile.OpAnewarray)},
-		uint16(w.ClassRef("java/lang/String"))), byte(classfile.OpAreturn))
+		uint16(w.Class("java/lang/String"))), byte(classfile.OpAreturn))
 	for _, name := range []string{"allSystemModules", "defaultSystemModules"} {
-		w.Method(classfile.AccStatic, name, "()Ljdk/internal/module/SystemModules;", &classfile.Body{MaxStack: 1, Bytecode: none})
+		w.Method(classfile.AccStatic, name, "()Ljdk/internal/module/SystemModules;", w.CodeAttribute(1, 0, none))
 	}
 	for _, name := range []string{"moduleNames", "classNames"} {
-		w.Method(classfile.AccStatic, name, "()[Ljava/lang/String;", &classfile.Body{MaxStack: 1, Bytecode: noNames})
+		w.Method(classfile.AccStatic, name, "()[Ljava/lang/String;", w.CodeAttribute(1, 0, noNames))
 	}
-	return w.Class(classfile.NewestMajor, classfile.AccFinal|classfile.AccSuper, moduleMap, "java/lang/Object", nil)
+	return w.Bytes()
 }
 
 // meter reports how much of about a total has been written.

@@ -74,6 +74,11 @@ func (c *File) Attribute(name string, body []byte) []byte {
 	return slices.Concat(U2(c.UTF8(name)), U4(len(body)), body)
 }
 
+// CodeAttribute encodes the code of a method that has no handlers and no stack map frames.
+func (c *File) CodeAttribute(maxStack, maxLocals int, bytecode []byte) []byte {
+	return c.Attribute(cf.AttrCode, slices.Concat(U2(maxStack, maxLocals), U4(len(bytecode)), bytecode, U2(0, 0)))
+}
+
 // Field adds a field.
 func (c *File) Field(access cf.Access, name, descriptor string, attributes ...[]byte) {
 	c.fields = append(c.fields, c.member(access, name, descriptor, attributes))
