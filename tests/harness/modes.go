@@ -16,7 +16,6 @@ func Modes() []Mode {
 	return []Mode{
 		{Name: "default"},
 		{Name: "gc-stress", Options: []string{"-Xcortado:gc-stress"}},
-		{Name: "eager", Options: []string{"-Xcortado:eager"}},
 		{Name: "random-exits", Options: []string{"-Xcortado:eager", "-Xcortado:random-exits", "-Xcortado:basic-cpu"}},
 	}
 }

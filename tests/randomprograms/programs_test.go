@@ -36,7 +36,7 @@ func TestASeedGivesOneProgram(t *testing.T) {
 }
 
 func TestProgramsAgreeWithHotSpot(t *testing.T) {
-	modes := harness.Modes()
+	modes := append(harness.Modes(), harness.Mode{Name: "eager", Options: []string{"-Xcortado:eager"}})
 	for i := range modes {
 		if modes[i].Name == "gc-stress" {
 			modes[i].Options = []string{"-Xcortado:gc-stress=200"} // these programs allocate all the time
