@@ -22,10 +22,11 @@ run: build
 test:
 	$(WITH_JDK) go test -timeout 30m ./...
 
-# Real applications, compute kernels, cases with C code, and pages in a browser. They need `make packages`.
+# The tests that need `make packages`, or take minutes, are in files with the build tag workloads.
+WORKLOAD_FILES = $(shell grep -rl --include='*_test.go' '^//go:build .*workloads' .)
+WORKLOADS = $(shell sed -nE 's/^func ((Test|Example)\w*).*/\1/p' $(WORKLOAD_FILES) | paste -sd'|')
 test-workloads:
-	$(WITH_JDK) go test -timeout 30m -tags workloads \
-		-run 'TestApps|TestKernels|TestNative|TestPages|TestCheckFindsNothingInConsistentLibraries' ./tests ./tests/tools
+	$(WITH_JDK) go test -timeout 30m -tags workloads -run '^($(WORKLOADS))$$' -skip TestPrograms $(sort $(dir $(WORKLOAD_FILES)))
 
 # More applications, too slow for CI. They need `make packages SET=programs`.
 test-programs:

@@ -1,3 +1,5 @@
+//go:build workloads
+
 package main
 
 import (
