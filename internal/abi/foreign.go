@@ -21,8 +21,15 @@ type Env struct {
 	Pending Ref    // the exception that C code has not cleared
 	PinsEnd uint32 // the next free Pin
 
+	// Spare has SpareCount free roots, for global references.
+	Spare      [SpareRoots]Offset
+	SpareCount uint32
+
 	ExitRounds uint32 // counts the rounds of the thread's destructors
 }
+
+// SpareRoots is the most free roots that an Env keeps.
+const SpareRoots = 32
 
 // The parts of an Env's reservation.
 const (
@@ -79,6 +86,8 @@ const (
 	EnvPushed      = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Pushed))
 	EnvPending     = int32(unsafe.Offsetof(Env{}.Pending))
 	EnvPinsEnd     = int32(unsafe.Offsetof(Env{}.PinsEnd))
+	EnvSpare       = int32(unsafe.Offsetof(Env{}.Spare))
+	EnvSpareCount  = int32(unsafe.Offsetof(Env{}.SpareCount))
 	EnvExitRounds  = int32(unsafe.Offsetof(Env{}.ExitRounds))
 	LocalNext      = int32(unsafe.Offsetof(Local{}.Next))
 	LocalSize      = int32(unsafe.Sizeof(Local{}))

@@ -114,7 +114,7 @@ const (
 	ServiceThrowNotImplemented // the receiver's class, the interface
 	ServiceDeoptimise
 	ServiceStep    // baseline code compiled for tracing is about to run the site's instruction
-	ServiceForeign // an operation of the linker to C code; see package jni
+	ServiceForeign // an operation of the linker to C, the address to go on at; see package jni
 	// ServiceFault is for a bad memory access in generated code: signal number, address. In place
 	// of a return address it has the instruction that failed, which cannot be resumed.
 	ServiceFault

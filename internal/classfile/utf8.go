@@ -27,7 +27,11 @@ func decodeUnit(s string) (unit uint16, size int) {
 
 // EncodeUTF16 converts UTF-16 to modified UTF-8.
 func EncodeUTF16(units []uint16) string {
-	out := make([]byte, 0, len(units))
+	return string(AppendUTF8(make([]byte, 0, len(units)), units))
+}
+
+// AppendUTF8 appends the modified UTF-8 form of UTF-16 to out.
+func AppendUTF8(out []byte, units []uint16) []byte {
 	for _, u := range units {
 		switch unitSize(u) {
 		case 1:
@@ -38,7 +42,7 @@ func EncodeUTF16(units []uint16) string {
 			out = append(out, 0xe0|byte(u>>12), 0x80|byte(u>>6)&0x3f, 0x80|byte(u)&0x3f)
 		}
 	}
-	return string(out)
+	return out
 }
 
 func unitSize(u uint16) int {

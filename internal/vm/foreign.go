@@ -27,10 +27,10 @@ type Linker interface {
 
 // Carrier is the OS thread that a Java thread is locked to, because it calls C.
 type Carrier interface {
-	// Resume continues the generated code that left for Go, outside Go's scheduler, so that it
-	// can call C directly. It returns when that code leaves again, and reports whether the
-	// reason is that the innermost call from Go has finished.
-	Resume() (finished bool)
+	// Resume continues the generated code that left for Go, where it asked to, and outside Go's
+	// scheduler so that it can call C directly. It returns when that code leaves again, and reports
+	// whether the reason is that the innermost call from Go has finished.
+	Resume(at uintptr) (finished bool)
 	Env() *abi.Env
 	Pins() []abi.Pin
 	// VisitRoots is as for [Thread.VisitRoots].
@@ -104,14 +104,14 @@ func (t *Thread) serveForeign() (uint64, error) {
 		if err := t.Poll(); err != nil {
 			return 0, err
 		}
-		mark := t.Mark()
+		mark, continuation := t.Mark(), uintptr(block.Operands[1])
 		result, err := linker.Serve(t, block.Operands[0])
 		t.Release(mark)
 		if err != nil || block.ResumePC != 0 {
 			return 0, err
 		}
 		block.Result = result
-		if finished := t.carrier.Resume(); finished {
+		if finished := t.carrier.Resume(continuation); finished {
 			t.ReturnToGo()
 			return 0, nil
 		}
@@ -204,14 +204,11 @@ func (vm *VM) BindForeign(m *Method, function uintptr, install func(cell abi.Off
 // Unbind makes the next call of a native method look it up again.
 func (vm *VM) Unbind(m *Method) { setEntry(m, vm.runtime.prepare) }
 
-// Address returns where the Global keeps its reference.
-func (g Global) Address() uintptr { return region.AddressOf(heap.Field[heap.Ref](g.heap, 0, g.root)) }
+// Root returns where the Global keeps its reference.
+func (g Global) Root() abi.Offset { return g.root }
 
-// GlobalAt is the inverse of [Global.Address], and reports whether an address can be a Global's.
-func (vm *VM) GlobalAt(address uintptr) (Global, bool) {
-	at := address - vm.space.Base()
-	return Global{vm.heap, abi.Offset(at)}, at >= abi.RootsStart && at < abi.RootsEnd
-}
+// GlobalIn is the inverse of [Global.Root].
+func (vm *VM) GlobalIn(root abi.Offset) Global { return Global{vm.heap, root} }
 
 // HasOnStack reports whether an address is in the thread's Java frames.
 func (t *Thread) HasOnStack(address uintptr) bool {

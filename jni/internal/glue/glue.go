@@ -15,6 +15,7 @@ package glue
 import (
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
+	"github.com/cortadovm/cortado/internal/bridge"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/emit"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -25,6 +26,7 @@ const (
 	// OpResume only resumes the code outside Go's scheduler, once no safepoint is in progress.
 	OpResume    = 1000 + iota
 	OpAwait     // is OpResume in the middle of a function of the table
+	OpBalance   // gives the Env half as many spare roots as it can keep
 	OpOverflow  // the native stack is nearly full
 	OpExhausted // there is no room for another local reference or pin
 	// OpWriteBack is for an abi.Pin that has Moved, whose place in the Env is the last of the CFrame's Ints.
@@ -35,6 +37,7 @@ const (
 const (
 	ReturnValue  = iota
 	ReturnObject // the result is a Ref, of which C code gets a local reference
+	ReturnCopy   // C code gets memory from malloc, with the Ints[3] bytes at Ints[4] and a zero byte
 	Continue     // generated code made the call, and the thread goes on running
 )
 
@@ -127,19 +130,40 @@ func (g *Generator) draft(method abi.Offset, frameSize int32, frame code.Foreign
 	}
 }
 
-// serve asks Go for an operation, from the Java stack. The code is then outside Go's scheduler.
+// serve asks Go for an operation by a slow path. The code is then outside Go's scheduler.
 func (g *Generator) serve(operation int32) {
 	g.Move(asm.W32, result, asm.Imm(operation))
+	g.Const(g.Regs.Scratch, uint64(g.target.Resume))
 	g.CallOffset(g.target.SlowPaths.Service[abi.ServiceForeign])
 }
 
-// leaveScheduler makes sure that the code may call C, and loads env.
+// exit is serve, for the operation in result, where Thread.SP is already right and no register need
+// be kept. It goes on with only the thread and env loaded. Unlike a slow path it makes no calls,
+// whose returns would be mispredicted once those of Go's foreign call have come between.
+func (g *Generator) exit() {
+	resumed := g.NewLabel()
+	g.Store(asm.W32, g.ThreadField(abi.ThreadService), asm.Imm(int32(abi.ServiceForeign)))
+	g.Store(asm.W64, g.ThreadField(abi.ThreadOperands), asm.R(result))
+	g.LoadAddress(asm.W64, result, asm.AtLabel(resumed))
+	g.Store(asm.W64, g.ThreadField(abi.ThreadOperands+8), asm.R(result))
+	g.Load(asm.W64, sp, g.ThreadField(abi.ThreadGoSP))
+	g.Load(asm.W64, goFramePointer, g.ThreadField(abi.ThreadGoBP))
+	g.Const(result, bridge.NeedsService)
+	g.JumpIndirect(asm.M(g.ThreadField(abi.ThreadGoPC)))
+	g.Bind(resumed)
+}
+
+// leaveScheduler makes sure that the code may call C, and loads env. It keeps only the frame.
 func (g *Generator) leaveScheduler() {
-	ready := g.NewNearLabel()
+	ready := g.NewLabel()
 	g.Load(asm.W64, env, g.ThreadField(abi.ThreadEnv))
 	g.ifNull(asm.NotEqual, env, ready)
-	g.serve(OpResume)
-	g.Load(asm.W64, env, g.ThreadField(abi.ThreadEnv))
+	g.noteSite(ready)
+	g.Store(asm.W32, g.ThreadField(abi.ThreadFuelLeft), asm.R(g.Regs.Fuel))
+	g.Move(asm.W32, result, asm.Imm(OpResume))
+	g.exit()
+	g.takeUpJavaStack()
+	g.GrowStack(-8)
 	g.Bind(ready)
 }
 
@@ -174,32 +198,26 @@ func (g *Generator) runOnJavaStack() {
 	g.Bind(running)
 }
 
-// toJavaStack goes from an abi.CFrame, which it leaves in frame, to just below the Java frame
-// that called C. env is set, and result is kept.
-func (g *Generator) toJavaStack() {
-	r := &g.Regs
+// linkFrame makes the abi.CFrame at the stack pointer the innermost of env, and loads the thread.
+func (g *Generator) linkFrame() {
 	g.Load(asm.W64, temp0, asm.At(env, abi.EnvSP))
 	g.Store(asm.W64, asm.At(sp, abi.CFrameOuter), asm.R(temp0))
 	g.Store(asm.W64, asm.At(env, abi.EnvSP), asm.R(sp))
-	g.move(frame, sp)
-	g.Load(asm.W64, r.Thread, asm.At(env, abi.EnvThread))
-	g.Load(asm.W64, r.Base, g.ThreadField(abi.ThreadBase))
-	g.Load(asm.W32, r.Fuel, g.ThreadField(abi.ThreadFuelLeft))
-	g.Load(asm.W64, sp, g.ThreadField(abi.ThreadSP))
+	g.Load(asm.W64, g.Regs.Thread, asm.At(env, abi.EnvThread))
 }
 
-// toCStack goes to the innermost abi.CFrame, and unlinks it. It keeps result.
-func (g *Generator) toCStack() {
+// unlinkFrame goes to the innermost abi.CFrame, and undoes linkFrame.
+func (g *Generator) unlinkFrame() {
 	g.Load(asm.W64, sp, asm.At(env, abi.EnvSP))
 	g.Load(asm.W64, temp0, asm.At(sp, abi.CFrameOuter))
 	g.Store(asm.W64, asm.At(env, abi.EnvSP), asm.R(temp0))
 }
 
-// backToCStack undoes toJavaStack.
-func (g *Generator) backToCStack() {
-	g.Store(asm.W64, g.ThreadField(abi.ThreadSP), asm.R(sp))
-	g.Store(asm.W32, g.ThreadField(abi.ThreadFuelLeft), asm.R(g.Regs.Fuel))
-	g.toCStack()
+// takeUpJavaStack loads Java's registers, with the stack pointer at the innermost frame's return address.
+func (g *Generator) takeUpJavaStack() {
+	g.Load(asm.W64, g.Regs.Base, g.ThreadField(abi.ThreadBase))
+	g.Load(asm.W32, g.Regs.Fuel, g.ThreadField(abi.ThreadFuelLeft))
+	g.Load(asm.W64, sp, g.ThreadField(abi.ThreadSP))
 }
 
 // resolve turns a jobject, which may be null, into a Ref.

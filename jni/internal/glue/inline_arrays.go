@@ -60,7 +60,7 @@ func (f *inline) getElements(w asm.Width) {
 	f.reportCopy(arg2, 1)
 	f.enter()
 	f.elements(arg4, arg3, w)
-	f.returnCopy()
+	f.Jump(f.returnCopy)
 }
 
 func (f *inline) releaseElements(w asm.Width) {

@@ -63,6 +63,7 @@ func (f *inline) referenceFunctions(add map[string]func()) {
 		f.Const(result, OK)
 		f.Return()
 	}
+	add["NewGlobalRef"], add["DeleteGlobalRef"] = f.newGlobal, f.deleteGlobal
 	add["DeleteLocalRef"], add["PushLocalFrame"], add["PopLocalFrame"] = f.deleteLocal, f.pushLocalFrame, f.popLocalFrame
 }
 
@@ -161,4 +162,50 @@ func (f *inline) popLocalFrame() {
 		f.Store(asm.W32, envField(field), asm.R(arg2))
 	}
 	f.Jump(f.returnLocal)
+}
+
+// spareRoots leaves the count of spare roots in arg2, once Go has changed it if it is the given one.
+// If Go could not, it jumps.
+func (f *inline) spareRoots(unusable int32, failed asm.Label) {
+	usable := f.NewNearLabel()
+	f.Branch(asm.NotEqual, asm.W32, asm.M(envField(abi.EnvSpareCount)), asm.Imm(unusable), usable)
+	f.ask(OpBalance)
+	f.loadBase()
+	f.Bind(usable)
+	f.Const(result, 0)
+	f.Load(asm.W32, arg2, envField(abi.EnvSpareCount))
+	f.Branch(asm.Equal, asm.W32, asm.R(arg2), asm.Imm(unusable), failed)
+}
+
+func spareRoot(index asm.Reg) asm.Mem { return asm.Indexed(arg0, index, abi.RefSize, abi.EnvSpare) }
+
+func (f *inline) newGlobal() {
+	done := f.NewLabel()
+	f.enter()
+	f.spareRoots(0, done)
+	f.resolve(arg1, arg1)
+	f.BranchIfZero(arg1, done)
+	f.add(arg2, -1)
+	f.Store(asm.W32, envField(abi.EnvSpareCount), asm.R(arg2))
+	f.Load(asm.W32, arg2, spareRoot(arg2))
+	f.Store(asm.W32, f.Within(arg2, 0), asm.R(arg1))
+	f.LoadAddress(asm.W64, result, f.Within(arg2, 0))
+	f.MarkCard(arg2)
+	f.Bind(done)
+	f.leave()
+}
+
+// deleteGlobal passes over any other kind of reference, and one that is already deleted.
+func (f *inline) deleteGlobal() {
+	done := f.NewLabel()
+	f.enter()
+	f.spareRoots(abi.SpareRoots, done)
+	f.Binary(asm.Sub, asm.W64, arg1, arg1, asm.R(f.Regs.Base))
+	f.Branch(asm.AboveEqual, asm.W64, asm.R(arg1), asm.Imm(abi.RootsEnd), done)
+	f.Branch(asm.Equal, asm.W32, asm.M(f.Within(arg1, 0)), asm.Imm(0), done)
+	f.Store(asm.W32, f.Within(arg1, 0), asm.Imm(0))
+	f.Store(asm.W32, spareRoot(arg2), asm.R(arg1))
+	f.Increment(envField(abi.EnvSpareCount))
+	f.Bind(done)
+	f.leave()
 }

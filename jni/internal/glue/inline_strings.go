@@ -21,7 +21,7 @@ func (f *inline) stringFunctions(add map[string]func()) {
 		other := f.NewLabel()
 		f.reportCopy(arg2, 1)
 		f.asciiValue(other)
-		f.returnCopy()
+		f.Jump(f.returnCopy)
 		f.otherwise(other)
 	}
 	add["GetStringUTFLength"] = func() {

@@ -36,7 +36,7 @@ type Host struct {
 
 // Process is the glue that VMs share.
 type Process struct {
-	// Resume is a C function that takes a thread block, its VM's resume stub and its Env. It stands
+	// Resume is a C function that takes a thread block, an address to jump to and an Env. It stands
 	// in for the assembly function of package bridge until the code leaves for Go, and returns why.
 	Resume uintptr
 	// EnvAndStack is a C function that returns two words: the thread's Env, and the stack pointer.
@@ -118,6 +118,8 @@ func (g processGenerator) resume() uintptr {
 	g.LoadAddress(asm.W64, result, asm.AtLabel(left))
 	g.Store(asm.W64, goPC, asm.R(result))
 	g.Store(asm.W64, g.ThreadField(abi.ThreadEnv), asm.R(arg2))
+	g.Store(asm.W64, g.ThreadField(abi.ThreadGoSP), asm.R(sp))
+	g.move(env, arg2)
 	g.JumpIndirect(asm.R(arg1))
 
 	g.Bind(left)

@@ -13,6 +13,7 @@ const (
 	floatResult      = asm.FirstVector
 	temp0, temp1     = amd64.R10, amd64.R11
 	sp               = amd64.RSP
+	goFramePointer   = amd64.RBP
 
 	floatArgs      = 8
 	stackAlignment = 16

@@ -42,7 +42,9 @@ type inline struct {
 	toGo asm.Label
 	// returnLocal returns a local reference to the Ref in result, from a running thread.
 	returnLocal asm.Label
-	exhausted   asm.Label
+	// returnCopy returns memory from malloc with the arg3 bytes at arg4, and a zero byte after them.
+	returnCopy asm.Label
+	exhausted  asm.Label
 }
 
 // Table returns the functions of JNI. The draft's frames are empty.
@@ -54,10 +56,11 @@ func (g *Generator) Table(layout Layout) *Table {
 	emitter.Regs.Base, emitter.Regs.Thread = temp0, temp1
 	f := &inline{
 		machine: machine{emitter, g.libc}, Layout: layout, target: g.target, table: table,
-		toGo: g.NewLabel(), returnLocal: g.NewLabel(), exhausted: g.NewLabel(),
+		toGo: g.NewLabel(), returnLocal: g.NewLabel(), returnCopy: g.NewLabel(), exhausted: g.NewLabel(),
 	}
 	g.callGo(f)
 	f.newLocal()
+	f.newCopy()
 
 	builders := map[string]func(){}
 	f.referenceFunctions(builders)
@@ -84,7 +87,7 @@ func (g *Generator) callGo(f *inline) {
 	f.table.Attached = g.Position()
 	g.leaveScheduler()
 	g.noteSite(site)
-	g.toCStack()
+	g.unlinkFrame()
 	g.Store(asm.W64, asm.At(sp, abi.CFrameOutcome), asm.Imm(ReturnValue))
 	g.Const(result, OK)
 	g.Jump(back)
@@ -96,9 +99,10 @@ func (g *Generator) callGo(f *inline) {
 	g.pushFrame()
 	g.saveFloats()
 	g.move(env, arg0)
-	g.toJavaStack()
-	g.CallOffset(g.target.SlowPaths.Service[abi.ServiceForeign])
-	g.backToCStack()
+	g.linkFrame()
+	g.exit()
+	g.Load(asm.W64, result, g.ThreadField(abi.ThreadResult))
+	g.unlinkFrame()
 	g.Bind(back)
 	for i, r := range intArgs() {
 		g.Load(asm.W64, r, frameInt(sp, i))
@@ -106,9 +110,11 @@ func (g *Generator) callGo(f *inline) {
 	g.move(f.Regs.Thread, g.Regs.Thread)
 	g.Load(asm.W32, temp0, asm.At(sp, abi.CFrameOutcome))
 	g.popFrame()
-	g.Compare(asm.W32, asm.R(temp0), asm.Imm(ReturnObject))
-	g.JumpIf(asm.Equal, f.returnLocal)
-	g.JumpIf(asm.Above, goOn)
+	for outcome, target := range [...]asm.Label{ReturnObject: f.returnLocal, ReturnCopy: f.returnCopy, Continue: goOn} {
+		if outcome != ReturnValue {
+			g.Branch(asm.Equal, asm.W32, asm.R(temp0), asm.Imm(int32(outcome)), target)
+		}
+	}
 	f.stop()
 	g.move(floatResult, result)
 	g.Bind(goOn)
@@ -186,8 +192,9 @@ func (f *inline) reportCopy(address asm.Reg, isCopy int32) {
 	f.Bind(done)
 }
 
-// returnCopy returns memory from malloc with the arg3 bytes at arg4, and a zero byte after them.
-func (f *inline) returnCopy() {
+// newCopy generates returnCopy.
+func (f *inline) newCopy() {
+	f.Bind(f.returnCopy)
 	f.aroundLibc(arg3, arg4, func() {
 		failed := f.NewNearLabel()
 		f.LoadAddress(asm.W64, arg0, asm.At(arg3, 1))

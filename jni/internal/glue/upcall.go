@@ -21,6 +21,7 @@ func (g *Generator) UpcallEntry(root abi.Offset, upcall *code.Blob) *code.Draft 
 // Upcall returns the code that all upcalls with a signature share. It attaches a thread that C started.
 func (g *Generator) Upcall(s Signature) *code.Draft {
 	g.Reset()
+	const frameSize = 8 // for the result
 	detached := g.NewLabel()
 	g.pushFrame()
 	g.saveFloats()
@@ -31,22 +32,26 @@ func (g *Generator) Upcall(s Signature) *code.Draft {
 	g.Const(arg0, uint64(g.javaVM))
 	g.Branch(asm.NotEqual, asm.W64, asm.R(arg0), asm.M(asm.At(result, abi.EnvMachine)), detached)
 	g.move(env, result)
-	g.toJavaStack()
+	g.linkFrame()
+	g.takeUpJavaStack()
+	g.GrowStack(frameSize)
 	g.runOnJavaStack()
 
-	g.move(temp0, frame) // which may be an argument register
+	g.Load(asm.W64, temp0, asm.At(env, abi.EnvSP))
 	g.Load(asm.W32, g.Regs.Args[0], g.Within(kept, 0))
 	for i, p := range s.Parameters {
 		g.receive(i+1, p)
 	}
 	g.LoadHandleTarget(g.target.Library, result, g.Regs.Args[0])
 	g.CallCells()
-	g.move(kept, result)
+	g.Store(asm.W64, asm.At(sp, 0), asm.R(result))
 	g.leaveScheduler()
-	g.backToCStack()
+	g.Pop(asm.R(result))
+	g.Store(asm.W64, g.ThreadField(abi.ThreadSP), asm.R(sp))
+	g.Store(asm.W32, g.ThreadField(abi.ThreadFuelLeft), asm.R(g.Regs.Fuel))
+	g.unlinkFrame()
 	g.stop()
-	g.move(result, kept)
-	g.move(floatResult, kept)
+	g.move(floatResult, result)
 	s.eachReturned(func(r asm.Reg, offset int32, _ asm.Width) { g.Load(asm.W64, r, asm.At(sp, abi.CFrameResult+offset)) })
 	g.popFrame()
 	g.Return()
@@ -55,7 +60,7 @@ func (g *Generator) Upcall(s Signature) *code.Draft {
 	g.Const(arg0, uint64(g.javaVM))
 	g.callAddress(g.process.attachForUpcall)
 	g.Jump(again)
-	return g.draft(0, 0, code.ForeignFrame{Upcall: true})
+	return g.draft(0, frameSize, code.ForeignFrame{Upcall: true})
 }
 
 // receive passes Java its i-th argument, from the abi.CFrame at temp0.

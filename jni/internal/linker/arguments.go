@@ -9,21 +9,29 @@ import (
 	"github.com/cortadovm/cortado/internal/region"
 )
 
-// arguments reads the arguments that C passes for a Java method: first from the saved
-// registers of their class, then from memory.
-type arguments struct {
-	ints, floats []uint64
-	floatStride  int
-	memory       uintptr
-	promoted     bool // a float comes as a double
+// argumentForm is a way for C to pass the arguments of a Java method.
+type argumentForm uint8
+
+const (
+	variadic argumentForm = iota
+	listed                // in a va_list
+	inArray               // of jvalue
+)
+
+// source says where a call's arguments for Java are: from the i-th of its own on, or behind that one.
+type source struct {
+	form  argumentForm
+	first int
 }
 
-// argumentForm finds the arguments that start at the i-th of a call's own.
-type argumentForm func(c call, i int) arguments
-
-func variadicArguments(c call, i int) arguments {
-	overflow := region.AddressOf(c.frame) + uintptr(abi.CFrameOverflow)
-	return arguments{c.frame.Ints[i:], c.frame.Floats[:], 1, overflow, true}
+// arguments reads from a source: first from the saved registers of a class, then from memory.
+// Its fields are addresses.
+type arguments struct {
+	ints, intsEnd     uintptr
+	floats, floatsEnd uintptr
+	floatStep         uintptr
+	memory            uintptr
+	promoted          bool // a float comes as a double
 }
 
 // vaList is the System V ABI's va_list (its section 3.5.7).
@@ -33,28 +41,35 @@ type vaList struct {
 	saved              uintptr
 }
 
-// listedArguments leaves the caller's va_list as it is.
-func listedArguments(c call, i int) arguments {
-	const intWords, floatWords = 6, 8 * 2
-	list := region.Absolute[vaList](c.pointer(i))
-	saved := region.AbsoluteSlice[uint64](list.saved, intWords+floatWords)
-	return arguments{saved[min(list.nextInt/8, intWords):intWords], saved[min(list.nextFloat/8, intWords+floatWords):], 2, list.overflow, true}
+// open leaves a va_list as it is.
+func (a *arguments) open(frame *abi.CFrame, from source) {
+	const intBytes, floatRegisters = 6 * 8, 8
+	switch a.promoted = from.form != inArray; from.form {
+	case variadic:
+		a.ints, a.intsEnd = region.AddressOf(&frame.Ints)+8*uintptr(from.first), region.AddressOf(&frame.Ints)+intBytes
+		a.floats, a.floatStep = region.AddressOf(&frame.Floats), 8
+		a.floatsEnd, a.memory = a.floats+8*floatRegisters, region.AddressOf(frame)+uintptr(abi.CFrameOverflow)
+	case listed:
+		list := region.Absolute[vaList](uintptr(frame.Ints[from.first]))
+		a.ints, a.intsEnd = list.saved+uintptr(list.nextInt), list.saved+intBytes
+		a.floats, a.floatStep = list.saved+uintptr(list.nextFloat), 16
+		a.floatsEnd, a.memory = a.intsEnd+16*floatRegisters, list.overflow
+	case inArray:
+		a.memory = uintptr(frame.Ints[from.first])
+	}
 }
 
-// arrayArguments reads an array of jvalue.
-func arrayArguments(c call, i int) arguments { return arguments{memory: c.pointer(i)} }
-
-func (a *arguments) take(isFloat bool) (word uint64) {
+func (a *arguments) take(isFloat bool) uint64 {
+	var at uintptr
 	switch {
-	case isFloat && len(a.floats) > 0:
-		word, a.floats = a.floats[0], a.floats[a.floatStride:]
-	case !isFloat && len(a.ints) > 0:
-		word, a.ints = a.ints[0], a.ints[1:]
+	case isFloat && a.floats < a.floatsEnd:
+		at, a.floats = a.floats, a.floats+a.floatStep
+	case !isFloat && a.ints < a.intsEnd:
+		at, a.ints = a.ints, a.ints+8
 	default:
-		word = *region.Absolute[uint64](a.memory)
-		a.memory += 8
+		at, a.memory = a.memory, a.memory+8
 	}
-	return word
+	return *region.Absolute[uint64](at)
 }
 
 // next returns an argument as Java's calling convention has it.

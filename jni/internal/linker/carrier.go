@@ -17,12 +17,17 @@ import (
 // since libraries keep a JNIEnv* in thread-local variables.
 type carrier struct {
 	*linker
+	t   *vm.Thread
 	env *abi.Env
 	// outer is the OS thread's own Env if that is taken: Go code that Java called has called
 	// Java on another thread.
 	outer   *abi.Env
 	virtual bool
 	args    [3]uintptr // of glue.Process.Resume
+
+	// Room for converting strings.
+	bytes []byte
+	chars []uint16
 }
 
 const (
@@ -118,12 +123,14 @@ func (c *carrier) begin(t *vm.Thread) {
 	env := c.env
 	env.Functions, env.Thread, env.Machine = c.table, region.AddressOf(t.Block()), region.AddressOf(c.javaVM)
 	env.Locals, env.Pending, env.PinsEnd = abi.LocalFrame{Top: abi.EnvLocals}, 0, abi.EnvPins
-	c.args = [...]uintptr{env.Thread, c.resume, region.AddressOf(env)}
+	c.args = [...]uintptr{env.Thread, 0, region.AddressOf(env)}
+	c.t = t
 	t.SetCarrier(c)
 }
 
 // Resume implements [vm.Carrier].
-func (c *carrier) Resume() (finished bool) {
+func (c *carrier) Resume(at uintptr) (finished bool) {
+	c.args[1] = at
 	reason, _, _ := purego.SyscallN(c.glue.Resume, c.args[:]...)
 	return reason == bridge.Finished
 }
@@ -153,6 +160,7 @@ func (c *carrier) VisitRoots(visit func(*heap.Ref)) {
 
 // Release implements [vm.Carrier].
 func (c *carrier) Release(ending bool) {
+	c.keepSpareRoots(0)
 	c.env.Thread, c.env.Machine = 0, 0
 	if c.outer != nil {
 		c.setEnv(c.outer)

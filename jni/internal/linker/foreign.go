@@ -130,7 +130,7 @@ func (l *linker) upcall(s glue.Signature, handle vm.Global) (uintptr, error) {
 		}
 		l.upcalls.shared[key] = blob
 	}
-	blob, err := l.install(l.generator.UpcallEntry(abi.Offset(handle.Address()-l.vm.Space().Base()), l.upcalls.shared[key]))
+	blob, err := l.install(l.generator.UpcallEntry(handle.Root(), l.upcalls.shared[key]))
 	if err != nil {
 		return 0, err
 	}

@@ -13,9 +13,7 @@ import (
 
 // call is a call of a JNI function. Its arguments count from the JNIEnv*, as zero.
 type call struct {
-	*linker
-	t     *vm.Thread
-	env   *abi.Env
+	*carrier
 	frame *abi.CFrame
 	// pending is the exception that C code had not cleared. It is put aside while Java code may run.
 	pending vm.Handle

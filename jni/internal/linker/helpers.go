@@ -46,7 +46,7 @@ func helperFunctions(add map[string]function) {
 		if err != nil {
 			return 0, err
 		}
-		return c.construct(class, constructor, variadicArguments(c, 3))
+		return c.construct(class, constructor, source{variadic, 3})
 	})
 	add["JNU_IsInstanceOfByName"] = inClass(2, func(c call, class *vm.Class) (uint64, error) {
 		return boolean(c.ref(1) == 0 || c.t.IsInstance(c.ref(1), class))
@@ -63,7 +63,7 @@ func helperFunctions(add map[string]function) {
 		if err != nil {
 			return 0, err
 		}
-		return c.copyOut([]byte(text)), nil
+		return c.copyOut(append(c.byteRoom(), text...))
 	}
 	add["JNU_GetStringPlatformChars"], add["GetStringPlatformChars"] = getChars, getChars
 }
@@ -119,7 +119,7 @@ func (c call) callByName(class *vm.Class, static bool) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	args, isObject := variadicArguments(c, 5), m.Result == classfile.Reference
+	args, isObject := source{variadic, 5}, m.Result == classfile.Reference
 	if static {
 		return c.invoke(m, 0, args, isObject)
 	}
@@ -145,7 +145,8 @@ func (c call) getByName(class *vm.Class, static bool) (uint64, error) {
 func (c call) setByName() (uint64, error) {
 	f, err := c.findField(c.t.ClassOf(c.ref(2)), c.text(3), c.text(4), false)
 	if err == nil {
-		value := variadicArguments(c, 5)
+		var value arguments
+		value.open(c.frame, source{variadic, 5})
 		c.t.Store(f.Kind, c.ref(2).Distance()+uint64(f.Offset), vm.Word(f.Kind, value.next(f.Kind)))
 	}
 	return 0, err

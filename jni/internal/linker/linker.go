@@ -31,7 +31,6 @@ type linker struct {
 	vm     *vm.VM
 	javaVM *glue.JavaVM
 	table  uintptr // of the JNIEnv's functions
-	resume uintptr // the VM's stub
 
 	// Cells of generated code: one calls a C function on three words, and one is glue.Table.Attached.
 	callWords, attached abi.Offset
@@ -95,7 +94,7 @@ func newLinker(machine *vm.VM, layout glue.Layout) (*linker, error) {
 	}
 	target := machine.ForeignTarget()
 	l := &linker{
-		process: p, vm: machine, javaVM: allocate[glue.JavaVM](p), resume: target.Resume,
+		process: p, vm: machine, javaVM: allocate[glue.JavaVM](p),
 		virtualCarriers: make(chan struct{}, mostVirtualCarriers), downcalls: map[string]abi.Offset{},
 		upcalls: upcallTable{map[string]*code.Blob{}, map[uintptr]vm.Global{}},
 	}
@@ -145,12 +144,14 @@ func (l *linker) Serve(t *vm.Thread, operation uint64) (uint64, error) {
 	case glue.OpOverflow:
 		return 0, t.Throw(vm.StackOverflowError, "")
 	}
-	env := t.Carrier().Env()
-	c := call{linker: l, t: t, env: env, frame: region.Absolute[abi.CFrame](env.SP)}
+	c := call{carrier: t.Carrier().(*carrier)}
+	c.frame = region.Absolute[abi.CFrame](c.env.SP)
 	switch operation {
 	case glue.OpAwait:
+	case glue.OpBalance:
+		c.keepSpareRoots(abi.SpareRoots / 2)
 	case glue.OpWriteBack:
-		t.WriteBack(region.Absolute[abi.Pin](region.AddressOf(env) + uintptr(c.word(5))))
+		t.WriteBack(region.Absolute[abi.Pin](region.AddressOf(c.env) + uintptr(c.word(5))))
 	case glue.OpExhausted:
 		return 0, c.fatal("too many local references or critical arrays in one thread")
 	default:

@@ -8,19 +8,19 @@ import (
 )
 
 func methodFunctions(add map[string]function) {
-	for suffix, form := range map[string]argumentForm{"": variadicArguments, "V": listedArguments, "A": arrayArguments} {
-		add["NewObject"+suffix] = func(c call) (uint64, error) { return c.construct(c.class(1), c.method(2), form(c, 3)) }
+	for suffix, form := range map[string]argumentForm{"": variadic, "V": listed, "A": inArray} {
+		add["NewObject"+suffix] = func(c call) (uint64, error) { return c.construct(c.class(1), c.method(2), source{form, 3}) }
 		for _, t := range glue.Types() {
 			name, wantsObject := t.Name+"Method"+suffix, t.Kind == 'L'
-			add["Call"+name] = func(c call) (uint64, error) { return c.callVirtual(1, c.method(2), form(c, 3), wantsObject) }
-			add["CallNonvirtual"+name] = func(c call) (uint64, error) { return c.invoke(c.method(3), c.ref(1), form(c, 4), wantsObject) }
-			add["CallStatic"+name] = func(c call) (uint64, error) { return c.invoke(c.method(2), 0, form(c, 3), wantsObject) }
+			add["Call"+name] = func(c call) (uint64, error) { return c.callVirtual(1, c.method(2), source{form, 3}, wantsObject) }
+			add["CallNonvirtual"+name] = func(c call) (uint64, error) { return c.invoke(c.method(3), c.ref(1), source{form, 4}, wantsObject) }
+			add["CallStatic"+name] = func(c call) (uint64, error) { return c.invoke(c.method(2), 0, source{form, 3}, wantsObject) }
 		}
 	}
 }
 
 // invoke calls exactly m. C code that asks for the wrong type of result gets no false reference.
-func (c call) invoke(m *vm.Method, receiver heap.Ref, args arguments, wantsObject bool) (uint64, error) {
+func (c call) invoke(m *vm.Method, receiver heap.Ref, args source, wantsObject bool) (uint64, error) {
 	if m == nil {
 		return 0, c.fatal("a method was called with a null jmethodID")
 	}
@@ -31,8 +31,12 @@ func (c call) invoke(m *vm.Method, receiver heap.Ref, args arguments, wantsObjec
 		}
 		words = append(words, uint64(receiver))
 	}
-	for parameter := range classfile.Params(m.Descriptor()) {
-		words = append(words, args.next(classfile.KindOf(parameter)))
+	if len(words) < int(m.ArgWords) {
+		var reader arguments
+		reader.open(c.frame, args)
+		for parameter := range classfile.Params(m.Descriptor()) {
+			words = append(words, reader.next(classfile.KindOf(parameter)))
+		}
 	}
 	result, err := c.t.CallWords(m)
 	switch {
@@ -45,7 +49,7 @@ func (c call) invoke(m *vm.Method, receiver heap.Ref, args arguments, wantsObjec
 }
 
 // callVirtual dispatches on one of the call's arguments.
-func (c call) callVirtual(receiver int, m *vm.Method, args arguments, wantsObject bool) (uint64, error) {
+func (c call) callVirtual(receiver int, m *vm.Method, args source, wantsObject bool) (uint64, error) {
 	if object := c.ref(receiver); object != 0 && m != nil {
 		var err error
 		if m, err = c.t.Select(c.t.ClassOf(object), m); err != nil {
@@ -64,7 +68,7 @@ func (c call) allocate(class *vm.Class) (heap.Ref, error) {
 	return c.t.New(class)
 }
 
-func (c call) construct(class *vm.Class, constructor *vm.Method, args arguments) (uint64, error) {
+func (c call) construct(class *vm.Class, constructor *vm.Method, args source) (uint64, error) {
 	object, err := c.allocate(class)
 	if err != nil {
 		return 0, err

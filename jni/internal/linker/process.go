@@ -137,11 +137,11 @@ func allocate[T any](p *process) *T {
 	return region.Absolute[T](address)
 }
 
-// terminated returns memory from malloc that has a copy of data and two zero bytes, or null.
+// terminated returns memory from malloc that has a copy of data and a zero byte, or null.
 func (p *process) terminated(data []byte) uintptr {
-	address := p.callDirectly("malloc", uintptr(len(data)+2))
+	address := p.callDirectly("malloc", uintptr(len(data)+1))
 	if address != 0 {
-		memory := region.AbsoluteSlice[byte](address, len(data)+2)
+		memory := region.AbsoluteSlice[byte](address, len(data)+1)
 		clear(memory[copy(memory, data):])
 	}
 	return address

@@ -19,22 +19,6 @@ const (
 )
 
 func referenceFunctions(add map[string]function) {
-	add["NewGlobalRef"] = func(c call) (uint64, error) {
-		if c.ref(1) == 0 {
-			return 0, nil
-		}
-		global, err := c.t.NewGlobal(c.ref(1))
-		if err != nil {
-			return 0, err
-		}
-		return uint64(global.Address()), nil
-	}
-	add["DeleteGlobalRef"] = func(c call) (uint64, error) {
-		if global, ok := c.vm.GlobalAt(c.pointer(1)); ok && global.Ref() != 0 {
-			c.t.FreeGlobal(global)
-		}
-		return 0, nil
-	}
 	add["NewWeakGlobalRef"] = func(c call) (uint64, error) {
 		if c.ref(1) == 0 {
 			return 0, nil
@@ -52,8 +36,23 @@ func referenceFunctions(add map[string]function) {
 	add["GetObjectRefType"] = func(c call) (uint64, error) { return c.referenceType(c.pointer(1)), nil }
 }
 
+// keepSpareRoots takes or gives back roots until the Env has a number of them, or the VM has no more.
+func (c *carrier) keepSpareRoots(count uint32) {
+	env := c.env
+	for ; env.SpareCount > count; env.SpareCount-- {
+		c.t.FreeGlobal(c.vm.GlobalIn(env.Spare[env.SpareCount-1]))
+	}
+	for ; env.SpareCount < count; env.SpareCount++ {
+		global, err := c.t.NewGlobal(0)
+		if err != nil {
+			return
+		}
+		env.Spare[env.SpareCount] = global.Root()
+	}
+}
+
 func (c call) referenceType(handle uintptr) uint64 {
-	if _, ok := c.vm.GlobalAt(handle); ok {
+	if at := handle - c.vm.Space().Base(); at >= abi.RootsStart && at < abi.RootsEnd {
 		return globalReference
 	}
 	switch at := handle - region.AddressOf(c.env); {
