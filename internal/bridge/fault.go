@@ -52,13 +52,18 @@ func CatchFaults() error {
 	return installation.err
 }
 
-// chainHandler keeps the flags that Go chose, among them the alternate stack.
 func chainHandler(signal unix.Signal) error {
+	return Intercept(signal, faultHandler(), &previousHandlers[signal])
+}
+
+// Intercept puts a handler before a signal's present one, which it stores first. It keeps
+// the flags that Go chose, among them the alternate stack.
+func Intercept(signal unix.Signal, handler uintptr, previous *uintptr) error {
 	var action kernelAction
 	if err := sigaction(signal, nil, &action); err != nil {
 		return err
 	}
-	previousHandlers[signal], action.handler = action.handler, faultHandler()
+	*previous, action.handler = action.handler, handler
 	return sigaction(signal, &action, nil)
 }
 

@@ -26,8 +26,9 @@ type testVM struct {
 	buffer  abi.AllocationBuffer
 	classes abi.Offset
 
-	stack []Ref // strong roots
-	weak  []Ref
+	stack  []Ref // strong roots
+	weak   []Ref
+	places []Place // pinned
 	// areaRoots is how many slots of the abi.Roots area are in use. All are strong, except
 	// the last ones, which belong to loaders.
 	areaRoots int
@@ -110,7 +111,7 @@ func (vm *testVM) tryNew(class abi.Offset, length int) Ref {
 	}
 	ref := vm.Allocate(&vm.buffer, class, size)
 	if ref == 0 {
-		if !vm.Collect(Request{Need: size}).Satisfied {
+		if !vm.Collect(Request{Need: size, Pinned: vm.places}).Satisfied {
 			return 0
 		}
 		if ref = vm.Allocate(&vm.buffer, class, size); ref == 0 {

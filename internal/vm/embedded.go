@@ -192,7 +192,7 @@ func (t *Thread) clearInterrupt() {
 // dropFrames forgets the frames that a call still has, and exits their monitors.
 func (t *Thread) dropFrames(entry *Entry) {
 	t.exits, t.block.SP, t.native, t.unwound = t.exits[:entry.exits], entry.sp, entry.native, nil
-	t.DropCFrames(entry.c)
+	t.dropCFrames(entry.c)
 	for slot := range t.tier.swapped {
 		if slot < entry.sp {
 			delete(t.tier.swapped, slot)

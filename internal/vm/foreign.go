@@ -68,7 +68,7 @@ type CFrames struct {
 	locals abi.LocalFrame
 }
 
-// CFrames returns the present point, for DropCFrames.
+// CFrames returns the present point.
 func (t *Thread) CFrames() (at CFrames) {
 	if t.carrier != nil {
 		env := t.carrier.Env()
@@ -77,8 +77,22 @@ func (t *Thread) CFrames() (at CFrames) {
 	return at
 }
 
-// DropCFrames forgets the calls of C since a point, whose Java frames have been abandoned.
-func (t *Thread) DropCFrames(at CFrames) {
+// RaiseForC turns the error of something that C code asked for at a point into a pending exception,
+// unless the VM has ended. Java frames can be abandoned, but C code must get to release what it holds.
+func (t *Thread) RaiseForC(err error, at CFrames) error {
+	if err = t.raise(err); errors.Is(err, ErrThrown) || t.vm.halted.Load() {
+		return err
+	}
+	t.dropCFrames(at)
+	class, err := t.BootClass("java/lang/Error")
+	if err != nil {
+		return err
+	}
+	return t.throwUnconstructed(class, "the call from Go was cancelled")
+}
+
+// dropCFrames forgets the calls of C since a point, whose Java frames have been abandoned.
+func (t *Thread) dropCFrames(at CFrames) {
 	if at.sp == 0 || at.locals.Base == 0 {
 		t.dropCarrier(false)
 	} else {

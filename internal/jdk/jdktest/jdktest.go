@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/cortadovm/cortado/internal/jdk"
@@ -70,4 +71,16 @@ func Compile(t testing.TB, sources map[string]string, options ...string) string 
 	}
 	Run(t, "javac", arguments...)
 	return classes
+}
+
+// CompileC builds a library that can use JNI with gcc, and returns its path in a temporary folder.
+func CompileC(t testing.TB, name, source string) string {
+	t.Helper()
+	include, library := filepath.Join(Find(t).Original().Home, "include"), filepath.Join(t.TempDir(), "lib"+name+".so")
+	gcc := exec.CommandContext(t.Context(), "gcc", "-O1", "-shared", "-fPIC", "-pthread", "-I"+include, "-I"+include+"/linux", "-o", library, "-xc", "-")
+	gcc.Stdin = strings.NewReader(source)
+	if output, err := gcc.CombinedOutput(); err != nil {
+		t.Fatalf("gcc: %v\n%s", err, output)
+	}
+	return library
 }

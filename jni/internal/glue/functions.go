@@ -25,8 +25,11 @@ func Primitives() []Type { return Types()[1:9] }
 // FirstFunction is the index of the first function; the entries before it are null.
 const FirstFunction = 4
 
-// Detach is the function behind DetachCurrentThread.
-const Detach = "Detach"
+// Functions that only the glue calls.
+const (
+	Detach = "Detach" // is behind DetachCurrentThread
+	Crash  = "Crash"  // takes a signal, the instruction's address and the address that it used
+)
 
 // Functions names the entries of a JNIEnv's table: those of the JNI specification's chapter 4,
 // and then more that take a JNIEnv*.
@@ -63,7 +66,7 @@ func Functions() []string {
 		ReleaseStringCritical NewWeakGlobalRef DeleteWeakGlobalRef ExceptionCheck NewDirectByteBuffer
 		GetDirectBufferAddress GetDirectBufferCapacity GetObjectRefType GetModule IsVirtualThread
 		GetStringUTFLengthAsLong`)
-	return slices.Concat(names, []string{Detach}, Helpers())
+	return slices.Concat(names, []string{Detach, Crash}, Helpers())
 }
 
 // Helpers names the functions that the JDK's libraries import from libjava.so, and that take a JNIEnv*.

@@ -32,6 +32,8 @@ type Host struct {
 	Attach uintptr
 	// NewestVM is the address of a word that has a JavaVM* or null.
 	NewestVM uintptr
+	// OtherHandlers is the address of a table that has, by signal, the handler after OnSignal.
+	OtherHandlers uintptr
 }
 
 // Process is the glue that VMs share.
@@ -41,6 +43,8 @@ type Process struct {
 	Resume uintptr
 	// EnvAndStack is a C function that returns two words: the thread's Env, and the stack pointer.
 	EnvAndStack uintptr
+	// OnSignal is a handler that makes a Java thread whose C code has crashed call [Crash].
+	OnSignal uintptr
 	// Invocation is a JavaVM's function table.
 	Invocation [8]uintptr
 	// VMSymbols and JavaSymbols are the functions that libjvm.so and libjava.so get from here.
@@ -65,6 +69,7 @@ func NewProcess(assembler asm.Assembler, host Host, address uintptr) (*Process, 
 	detach := slices.Index(functions, Detach)
 	g.endThread(detach)
 	p.Resume, p.EnvAndStack, p.attachForUpcall = g.resume(), g.envAndStack(), g.attach(AttachForUpcall)
+	p.OnSignal = g.onSignal(slices.Index(functions, Crash))
 	getEnv := g.getEnv()
 	// The VM ends with its program or its host, not at the word of a library.
 	destroy := g.constant(Failed)

@@ -1,6 +1,7 @@
 package linker
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -25,7 +26,8 @@ type function func(call) (uint64, error)
 // functionTable has a function for each of glue.Functions that generated code does not always finish by itself.
 func functionTable() []function {
 	byName := map[string]function{
-		glue.Detach: call.detach, "RegisterNatives": call.registerNatives, "UnregisterNatives": call.unregisterNatives,
+		glue.Detach: call.detach, glue.Crash: call.crash,
+		"RegisterNatives": call.registerNatives, "UnregisterNatives": call.unregisterNatives,
 	}
 	classFunctions(byName)
 	methodFunctions(byName)
@@ -47,13 +49,8 @@ func (c call) serve(f function) (uint64, error) {
 	frames := c.t.CFrames()
 	result, err := f(c)
 	if err != nil {
-		// Java frames can be abandoned, but C code must get the chance to release what it holds.
-		for !c.t.Threw(err, throwable) {
-			if c.vm.HasEnded() {
-				return 0, vm.ErrHalted
-			}
-			c.t.DropCFrames(frames)
-			err = c.t.Throw("java/lang/Error", "the call from Go was cancelled")
+		if err = c.t.RaiseForC(err, frames); !errors.Is(err, vm.ErrThrown) {
+			return 0, err
 		}
 		c.pending.Set(c.t.Catch())
 	}
@@ -108,10 +105,3 @@ func (c call) class(i int) *vm.Class { return c.t.MirroredClass(c.ref(i)) }
 
 // text returns a copy of a C string.
 func (c call) text(i int) string { return strings.Clone(cString(c.pointer(i))) }
-
-// fatal ends the VM, with the exit code that a shell reports for HotSpot's abort.
-func (c call) fatal(message string) error {
-	const aborted = 128 + 6
-	c.vm.Printf(1, "FATAL ERROR in native method: %s%s\n", message, c.t.DescribeStack())
-	return c.t.Halt(aborted)
-}

@@ -49,7 +49,7 @@ func loadLibrary(t *vm.Thread, library, name heap.Ref, builtIn, mustLoad bool) (
 	}
 	version, err := l.callHook(t, handle, "JNI_OnLoad")
 	if err == nil && !isSupported(version) {
-		err = t.Throwf(vm.UnsatisfiedLinkError, "unsupported JNI version 0x%X required by %s", uint32(version), shown)
+		err = t.Throwf(vm.UnsatisfiedLinkError, "unsupported JNI version 0x%08X required by %s", uint32(version), shown)
 	}
 	if t.Threw(err, throwable) {
 		exception := t.Hold(t.Catch())

@@ -19,11 +19,12 @@ import (
 
 // process is what VMs must share, because the dynamic linker and C's threads do.
 type process struct {
-	symbols    map[string]uintptr // of the C library
-	libc       glue.Libc
-	glue       *glue.Process
-	invocation *[8]uintptr
-	functions  []function
+	symbols       map[string]uintptr // of the C library
+	libc          glue.Libc
+	glue          *glue.Process
+	invocation    *[8]uintptr
+	functions     []function
+	otherHandlers *[unix.SIGSEGV + 1]uintptr
 
 	mu       sync.Mutex
 	linkers  []*linker // of the VMs that have not ended, oldest first
@@ -59,11 +60,12 @@ func (p *process) open() (err error) {
 		}
 	}
 	p.invocation, p.newestVM = allocate[[8]uintptr](p), allocate[uintptr](p)
+	p.otherHandlers = allocate[[unix.SIGSEGV + 1]uintptr](p)
 	if err := p.generate(); err != nil {
 		return err
 	}
 	*p.invocation = p.glue.Invocation
-	return p.loadStandIns()
+	return errors.Join(p.catchCrashes(), p.loadStandIns())
 }
 
 // generate makes the shared glue, which starts with the destructor of the key that it uses.
@@ -74,10 +76,13 @@ func (p *process) generate() error {
 		return err
 	}
 	s, address := p.symbols, region.AddressOf(&memory[0])
-	needs := glue.Host{Attach: purego.NewCallback(p.attach), NewestVM: region.AddressOf(p.newestVM), Libc: glue.Libc{
-		Malloc: s["malloc"], Free: s["free"], Memmove: s["memmove"], Munmap: s["munmap"],
-		GetSpecific: s["pthread_getspecific"], SetSpecific: s["pthread_setspecific"],
-	}}
+	needs := glue.Host{
+		Attach: purego.NewCallback(p.attach), NewestVM: region.AddressOf(p.newestVM), OtherHandlers: region.AddressOf(p.otherHandlers),
+		Libc: glue.Libc{
+			Malloc: s["malloc"], Free: s["free"], Memmove: s["memmove"], Munmap: s["munmap"],
+			GetSpecific: s["pthread_getspecific"], SetSpecific: s["pthread_setspecific"],
+		},
+	}
 	key := allocate[uint32](p)
 	if status := int32(p.callDirectly("pthread_key_create", region.AddressOf(key), address)); status != 0 {
 		return fmt.Errorf("create a thread key: %w", unix.Errno(status))
