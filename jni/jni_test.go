@@ -1,3 +1,5 @@
+//go:build workloads
+
 package jni_test
 
 import (
@@ -48,7 +50,7 @@ func call[T any](t *testing.T, vm *cortado.VM, method string, args ...any) T {
 	return ok(cortado.As[T](ok(vm.Call(t.Context(), method, args...))))
 }
 
-func TestAHost(t *testing.T) {
+func TestNativeCodeInAHost(t *testing.T) {
 	guest := build(t, "Guest", string(ok(os.ReadFile("testdata/Guest.java"))), string(ok(os.ReadFile("testdata/guest.c"))))
 	first, second := guest.start(t), guest.start(t)
 

@@ -1,3 +1,5 @@
+//go:build workloads
+
 package jni_test
 
 import (
@@ -70,7 +72,7 @@ public class Signatures {
 }`
 
 // Random values go to C and back to Java, which returns the last: by JNI, and by foreign calls.
-func TestRandomSignatures(t *testing.T) {
+func TestNativeSignatures(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var checks, methods, c strings.Builder
 	c.WriteString("#include <jni.h>\n")

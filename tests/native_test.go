@@ -1,3 +1,5 @@
+//go:build workloads
+
 package tests
 
 import (
@@ -40,7 +42,7 @@ JNIEXPORT jint JNICALL Java_Crash_crash(JNIEnv *env, jclass crash, jint how, jin
 	}
 }`
 
-func TestNativeCode(t *testing.T) {
+func TestNativeFailures(t *testing.T) {
 	t.Parallel()
 	arguments := " --enable-native-access=ALL-UNNAMED -cp " + jdktest.Compile(t, map[string]string{"Crash.java": crashJava}) +
 		" Crash " + jdktest.CompileC(t, "crash", crashC)

@@ -110,7 +110,9 @@ func (t *Thread) archiveLibraryObjects() error {
 	}
 	var common, modules []*Field
 	var err error
-	if len(vm.saved.archives.common) == 0 {
+	// This option marks the module that stands for all unnamed ones, which the common archive has.
+	_, enablesNativeAccess := vm.options.Property("jdk.module.enable.native.access.0")
+	if len(vm.saved.archives.common) == 0 && !enablesNativeAccess {
 		common, err = t.archivedFields(commonArchive[:])
 	}
 	if err == nil && len(vm.saved.archives.modules) == 0 && key != 0 && vm.modules.areArchivable() {

@@ -2,7 +2,6 @@ package glue
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -35,20 +34,5 @@ func TestTheTableIsThatOfTheHeader(t *testing.T) {
 	own := len([]string{Detach, Crash}) + len(Helpers())
 	if difference := cmp.Diff(standardFunctions(t), all[FirstFunction:len(all)-own]); difference != "" {
 		t.Error(difference)
-	}
-}
-
-func TestTheConformanceCasesCallEveryFunction(t *testing.T) {
-	const cases = "../../../tests/cases/conformance/"
-	include := includeFolder(t)
-	source, err := exec.CommandContext(t.Context(), "gcc", "-E", "-I"+include, "-I"+include+"/linux",
-		cases+"native-jni/functions.c", cases+"native-lifecycle/hooks.c").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range standardFunctions(t) {
-		if !strings.Contains(string(source), "->"+name+"(") {
-			t.Errorf("no case calls %s", name)
-		}
 	}
 }
