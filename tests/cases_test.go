@@ -25,6 +25,7 @@ func TestMain(m *testing.M) { os.Exit(harness.TestMain(m, &cortado)) }
 func TestStartup(t *testing.T) {
 	// Only programs this small can afford to have the heap checked at each collection.
 	verified := harness.Mode{Name: "verify-heap", Options: []string{"-Xcortado:gc-stress=100", "-Xcortado:verify-heap"}}
+	verified.Later = []harness.Mode{verified, verified}
 	compareSet(t, "startup", append(harness.Modes(), verified))
 }
 
@@ -67,19 +68,16 @@ func compareSet(t *testing.T, set string, modes []harness.Mode) {
 	}
 }
 
-// compare runs a case on an empty cache and, if that leaves anything there, again.
+// compare runs a case on an empty cache, and then in the mode's later ones on what that has become.
 func compare(t *testing.T, c *harness.Case, mode harness.Mode, want harness.Result) {
 	cache := filepath.Join(t.TempDir(), "cache")
-	for _, state := range []string{"an empty", "a filled"} {
+	for earlier, mode := range append([]harness.Mode{mode}, mode.Later...) {
 		got, err := c.RunOnCortado(limited(t), append([]string{cortado}, c.Options(mode)...), cache)
 		if err != nil {
-			t.Fatalf("on %s cache: %v", state, err)
+			t.Fatalf("%s, with a cache that has seen %d runs: %v", mode.Name, earlier, err)
 		}
 		if report := got.Differences(want); report != "" {
-			t.Fatalf("on %s cache: %s", state, report)
-		}
-		if entries, _ := os.ReadDir(cache); len(entries) == 0 {
-			return
+			t.Fatalf("%s, with a cache that has seen %d runs: %s", mode.Name, earlier, report)
 		}
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/cortadovm/cortado/internal/cache"
 	"github.com/cortadovm/cortado/internal/inspect/report"
 	"github.com/cortadovm/cortado/internal/jdk"
-	"github.com/cortadovm/cortado/internal/vm"
 	"github.com/cortadovm/cortado/internal/unpack"
+	"github.com/cortadovm/cortado/internal/vm"
 	"github.com/cortadovm/cortado/internal/vmoptions"
 )
 
@@ -109,6 +109,9 @@ func (c *cacheCommand) list() error {
 		return err
 	}
 	c.Line(report.Plain, "%s: %s, %s of %s", c.folder, report.Count(len(files), "file"), megabytes(totalSize(files)), megabytes(limit))
+	if size := unpack.Size(c.folder); size > 0 {
+		c.Line(report.Plain, "Unpacked runtimes and programs take %s more.", megabytes(size))
+	}
 	if err := cache.CheckFolder(c.folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.refuseFolder(err)
 	}
@@ -149,8 +152,9 @@ func (c *cacheCommand) clean() error {
 			removed = append(removed, file)
 		}
 	}
-	if !c.onlyUnusable {
+	if size := unpack.Size(c.folder); size > 0 && !c.onlyUnusable {
 		err = errors.Join(err, unpack.Trim(c.folder, 0))
+		c.Line(report.Plain, "Removed %s of unpacked runtimes and programs.", megabytes(size-unpack.Size(c.folder)))
 	}
 	c.Line(report.Plain, "Removed %s, %s, from %s.", report.Count(len(removed), "file"), megabytes(totalSize(removed)), c.folder)
 	return err

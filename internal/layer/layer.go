@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -221,7 +222,8 @@ func (l *Layer) First(kind Kind, owner uint32) []byte {
 // Records returns every record, in the order that they were written. The layer must be wholly intact.
 func (l *Layer) Records() []Record {
 	used := slices.DeleteFunc(slices.Clone(l.slots), func(s slot) bool { return s.kind() == 0 })
-	slices.SortFunc(used, func(a, b slot) int { return int(a.Start) - int(b.Start) })
+	// An empty record starts where the next one does.
+	slices.SortFunc(used, func(a, b slot) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.size(), b.size())) })
 	records := make([]Record, len(used))
 	for i, s := range used {
 		records[i] = Record{s.kind(), s.Owner, l.dataOf(s)}

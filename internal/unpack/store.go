@@ -41,7 +41,10 @@ type Folder struct {
 	Lock int
 }
 
-const storeName = "unpacked"
+const (
+	storeName = "unpacked"
+	nameBytes = 16 // of the digest that names a folder
+)
 
 // place finds or makes the folder for some files: in the cache or, if there is no cache to
 // write to, in the temporary folder.
@@ -53,7 +56,7 @@ func place(cacheFolder string, files []file) (Folder, error) {
 		}
 		digest.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64([]byte(f.name+"\x00"), uint64(f.size)), f.checksum))
 	}
-	name := hex.EncodeToString(digest.Sum(nil)[:16])
+	name := hex.EncodeToString(digest.Sum(nil)[:nameBytes])
 	var failures []error
 	for _, parent := range []string{cacheFolder, filepath.Join(os.TempDir(), "cortado-"+strconv.Itoa(os.Geteuid()))} {
 		if parent == "" {
@@ -191,7 +194,7 @@ func trim(store string, limit int64) error {
 	entries, err := os.ReadDir(store)
 	var folders []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.IsDir() {
+		if info, err := entry.Info(); err == nil && info.IsDir() && isOwn(info.Name()) {
 			folders = append(folders, info)
 		}
 	}
@@ -207,6 +210,15 @@ func trim(store string, limit int64) error {
 	}
 	return err
 }
+
+// isOwn reports whether place made a name. The user may have chosen a cache folder that holds other things.
+func isOwn(name string) bool {
+	digest, err := hex.DecodeString(strings.TrimSuffix(name, partial))
+	return err == nil && len(digest) == nameBytes
+}
+
+// Size returns the bytes that are unpacked in a cache.
+func Size(cacheFolder string) int64 { return sizeOf(filepath.Join(cacheFolder, storeName)) }
 
 func sizeOf(folder string) (size int64) {
 	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error { // what cannot be seen is not counted

@@ -2,8 +2,9 @@
 //
 //	go run ./tests/bench [-runs N] [-cortado "BINARY OPTIONS"] SET_OR_CASE...
 //
-// "first" is Cortado on a cache that has seen only hello world, and "repeat" on
-// one that has seen the same job. A run that differs from HotSpot's is an error.
+// "first" is Cortado on a cache that has seen only hello world, "changed" on one
+// that has seen the same program with other input, and "repeat" on one that has seen
+// the same job. A run that differs from HotSpot's is an error.
 package main
 
 import (

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,7 +52,7 @@ func (b *bench) measure(ctx context.Context, c *harness.Case) (row, error) {
 			return row{}, err
 		}
 	}
-	var hotspot, first, repeat []harness.Result
+	var hotspot, first, changed, repeat []harness.Result
 	for range b.runs {
 		reset := b.resetCache(ctx, cold)
 		h, hotspotErr := c.RunOnHotSpot(ctx)
@@ -61,8 +62,25 @@ func (b *bench) measure(ctx context.Context, c *harness.Case) (row, error) {
 			return row{}, err
 		}
 		hotspot, first, repeat = append(hotspot, h), append(first, f), append(repeat, r)
+		if c.HasOtherInput() {
+			fill := b.fillWithOtherInput(ctx, c, cold)
+			result, err := cortado(cold)
+			if err := errors.Join(fill, err); err != nil {
+				return row{}, err
+			}
+			changed = append(changed, result)
+		}
 	}
-	return row{medians(hotspot), medians(first), medians(repeat)}, nil
+	return row{medians(hotspot), medians(first), medians(changed), medians(repeat)}, nil
+}
+
+// fillWithOtherInput leaves in cache what the case's program puts there when it has other work.
+func (b *bench) fillWithOtherInput(ctx context.Context, c *harness.Case, cache string) error {
+	err := b.resetCache(ctx, cache)
+	for i := 0; i < warmUps && err == nil; i++ {
+		err = c.RunOtherInput(ctx, b.command, cache)
+	}
+	return err
 }
 
 // resetCache leaves in cache only what hello world puts there.
@@ -83,7 +101,11 @@ func medians(results []harness.Result) cost {
 	return cost{median(milliseconds), median(megabytes)}
 }
 
+// median is NaN for a column that a case does not have.
 func median(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

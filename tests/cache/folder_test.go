@@ -171,11 +171,12 @@ func TestTheCommand(t *testing.T) {
 	want := u.uncached("Hello")
 	u.fill(want, "Hello")
 	u.expect(want, "-Xcortado:basic-cpu", "-cp", "\x1b[2J:"+built(t, "programs"), "Hello")
-	foreign := []string{filepath.Join(u.cache, "notes.layer"), filepath.Join(u.cache, "video.partial")}
-	u.shell(`touch -d '1 year ago' "$@"`, foreign...)
+	foreign := []string{filepath.Join(u.cache, "notes.layer"), filepath.Join(u.cache, "unpacked"), filepath.Join(u.cache, "video.partial")}
+	u.shell(`cd cache; mkdir -p unpacked/photos "unpacked/$1"; echo data | tee unpacked/photos/a "unpacked/$1/a"
+		touch -d '1 year ago' notes.layer video.partial`, strings.Repeat("ab", 16))
 
 	list := u.run("cache", "list").stdout
-	u.wantText(list, "4 files", "the class library", "Hello "+built(t, "programs"), "another kind of processor")
+	u.wantText(list, "4 files", "Unpacked", "the class library", "Hello "+built(t, "programs"), "another kind of processor")
 	if strings.Contains(list, "\x1b") {
 		t.Errorf("the list has a control character: %q", list)
 	}
@@ -189,6 +190,8 @@ func TestTheCommand(t *testing.T) {
 	if !slices.Equal(u.files(), foreign) {
 		t.Errorf("%q are left, and not %q", u.files(), foreign)
 	}
+
+	u.shell(`[ "$(ls cache/unpacked)" = photos ]`)
 
 	for line, answer := range map[string]string{
 		"--help": "Usage: cortado cache", "explain --help": "Usage: cortado cache", "clean --help": "Usage: cortado cache",

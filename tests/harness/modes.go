@@ -9,13 +9,17 @@ import (
 type Mode struct {
 	Name    string
 	Options []string
+	// Later are the modes of further runs, on the cache that this one started to fill.
+	Later []Mode
 }
 
 // Modes returns the default mode, then those that strain one part of the VM.
 func Modes() []Mode {
+	plain, stress := Mode{Name: "default"}, Mode{Name: "gc-stress", Options: []string{"-Xcortado:gc-stress"}}
 	return []Mode{
-		{Name: "default"},
-		{Name: "gc-stress", Options: []string{"-Xcortado:gc-stress"}},
+		// The second run adopts optimised code, and the third starts with the classes that both used.
+		{Name: plain.Name, Later: []Mode{plain, plain, stress}},
+		stress,
 		{Name: "random-exits", Options: []string{"-Xcortado:eager", "-Xcortado:random-exits", "-Xcortado:basic-cpu"}},
 	}
 }

@@ -37,6 +37,18 @@ func (c *Case) RunOnCortado(ctx context.Context, command []string, cache string)
 	return c.execute(ctx, c.runScript(), "BUILD="+c.build, "JAVA="+strings.Join(command, " "), "CORTADO_CACHE="+cache)
 }
 
+// HasOtherInput reports whether the case has a script that gives its program other work.
+func (c *Case) HasOtherInput() bool { return c.read("other") != "" }
+
+// RunOtherInput is RunOnCortado for that script, which must succeed.
+func (c *Case) RunOtherInput(ctx context.Context, command []string, cache string) error {
+	result, err := c.execute(ctx, c.read("other"), "BUILD="+c.build, "JAVA="+strings.Join(command, " "), "CORTADO_CACHE="+cache)
+	if err == nil && result.Code != 0 {
+		err = fmt.Errorf("the other input of %s gives exit code %d\n%s", c.Name, result.Code, excerpt(result.Stderr))
+	}
+	return err
+}
+
 // execute runs a bash script in a fresh copy of the case.
 func (c *Case) execute(ctx context.Context, script string, env ...string) (Result, error) {
 	temporary, err := os.MkdirTemp("", "cortado-case-")

@@ -23,6 +23,7 @@ var (
 	programs  = flag.Uint64("programs", 60, "how many programs to run")
 	batchSize = flag.Uint64("batch", 200, "how many programs share a javac run and a JVM")
 	options   = flag.String("options", "", "Cortado's options for one mode, in place of the usual modes")
+	runs      = flag.Int("runs", 1, "how many times to run each mode, on one cache")
 	keep      = flag.String("keep", "", "a `folder` for the source of each program that fails, in place of the log")
 )
 
@@ -53,7 +54,13 @@ func TestProgramsAgreeWithHotSpot(t *testing.T) {
 			b := compile(t, first, last)
 			want := b.expectations(t)
 			for _, mode := range modes {
-				t.Run(mode.Name, func(t *testing.T) { b.compare(t, mode, want) })
+				t.Run(mode.Name, func(t *testing.T) {
+					b := b
+					b.cache = filepath.Join(t.TempDir(), "cache")
+					for range *runs {
+						b.compare(t, mode, want)
+					}
+				})
 			}
 		})
 	}
@@ -64,6 +71,7 @@ type batch struct {
 	names   []string
 	sources map[string]string
 	classes string
+	cache   string
 }
 
 func compile(t *testing.T, first, last uint64) batch {
@@ -81,7 +89,7 @@ func (b batch) run(t *testing.T, java, names []string) (outputs []string, stderr
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute+time.Duration(len(names))*time.Second)
 	defer cancel()
 	command := exec.CommandContext(ctx, java[0], slices.Concat(java[1:], []string{"-cp", b.classes, "Support"}, names)...)
-	command.Env = append(harness.Environment(), "CORTADO_CACHE="+filepath.Join(t.TempDir(), "cache"))
+	command.Env = append(harness.Environment(), "CORTADO_CACHE="+b.cache)
 	result, err := harness.Run(ctx, command)
 	outputs = strings.Split(result.Stdout, "== ")[1:]
 	if len(outputs) == 0 {

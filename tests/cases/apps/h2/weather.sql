@@ -1,0 +1,13 @@
+create table station(code char(6) primary key, country varchar(2), height smallint, opened timestamp);
+create table reading(station char(6) references station, at timestamp, celsius double, wet boolean, note varchar(60), primary key(station, at));
+insert into station select 'S' || lpad(x, 5, '0'), char(65 + mod(x, 20)) || char(65 + mod(x, 7)), mod(x * 37, 2500), dateadd(month, -x, timestamp '2020-01-01 00:00:00') from system_range(1, 250);
+insert into reading select 'S' || lpad(1 + mod(x, 250), 5, '0'), dateadd(minute, x * 11, timestamp '2021-01-01 00:00:00'), 12 + 15 * sin(x / 900.0), mod(x * x, 7) < 2, case when mod(x, 13) = 0 then 'gust ' || x end from system_range(1, 20000);
+create index reading_celsius on reading(celsius desc);
+create view daily as select station, cast(at as date) d, min(celsius) low, max(celsius) high from reading group by station, d;
+select country, count(distinct station), round(avg(celsius), 2) from reading left join station on code = station where not wet group by country having count(*) > 100 order by 3 desc, 1 limit 10;
+select d, round(max(high) - min(low), 1) from daily group by d order by 2 desc, 1 limit 5;
+select code from station where height > 2400 union select station from reading where note like 'gust 13%' order by 1 limit 12;
+update reading set note = upper(note) where note is not null and celsius > (select avg(celsius) from reading);
+delete from reading where station in (select code from station where height < 200);
+alter table station add column active boolean default true;
+select count(*), count(note) from reading;

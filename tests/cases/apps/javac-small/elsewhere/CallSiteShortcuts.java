@@ -1,0 +1,1 @@
+../../../regressions/CallSiteShortcuts.java

@@ -1,0 +1,1 @@
+../../../regressions/StackWalking.java
