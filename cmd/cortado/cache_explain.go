@@ -28,6 +28,7 @@ func (c *cacheCommand) explain() error {
 	}
 	switch {
 	case c.explainFiles("its own entry", prospect.Own):
+	case len(prospect.Related) > 0 && c.explainFiles("the same program's latest entry", prospect.Related):
 	case c.explainFiles("the class library's entry", prospect.Boot):
 	default:
 		c.Line(report.Notable, "It starts from nothing.")

@@ -1,9 +1,9 @@
 // Package cache keeps layers on disk, so that a run starts with what earlier ones did.
 //
 // A folder has a boot layer for each build of Cortado, JDK and processor, and a layer for
-// each application, which starts as a copy of the boot layer. Names only decide which
-// layer is tried: the VM validates everything that it takes from one. No failure here
-// fails a run.
+// each application, which starts as a copy of the boot layer or of one of the same
+// program. Names only decide which layer is tried: the VM validates everything that it
+// takes from one. No failure here fails a run.
 package cache
 
 import (
@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/cortadovm/cortado/internal/layer"
 )
@@ -60,12 +61,33 @@ func digest(parts ...string) uint64 {
 // BootTitle is the title of each boot layer.
 const BootTitle = "the class library"
 
+// path starts a layer's name with its program, so that those of one program can be found.
 func (e *Entry) path(title string) string {
 	id := e.summary.Identity
-	return filepath.Join(e.Folder, layerName(digest(title), id.Build^id.Library*3^id.CPU*5))
+	return filepath.Join(e.Folder, layerName(digest(programOf(title))<<32|digest(title)>>32, id.Build^id.Library*3^id.CPU*5))
 }
 
-// Open returns the application's layer, or else the boot layer, or nil.
+// programPrefix returns how the names of the layers of the application's program start.
+func (e *Entry) programPrefix() string { return filepath.Base(e.path(e.Application))[:8] }
+
+// candidates yields the layers that a run may start from, the best first. After its own come
+// those of the same program: build tools give a class path temporary names.
+func (e *Entry) candidates(yield func(path string) bool) {
+	own := e.path(e.Application)
+	if !yield(own) {
+		return
+	}
+	related, _ := list(e.Folder, e.programPrefix()) // without them there is still the boot layer
+	_, identity, _ := strings.Cut(filepath.Base(own), "-")
+	for _, file := range related {
+		if strings.HasSuffix(file.Name, identity) && !yield(filepath.Join(e.Folder, file.Name)) {
+			return
+		}
+	}
+	yield(e.path(BootTitle))
+}
+
+// Open returns the first of the candidates that can be used, or nil.
 func (e *Entry) Open(cpu uint64) *layer.Layer {
 	var err error
 	if e.summary, err = Identify(e.JDKHome, cpu); err != nil {
@@ -76,8 +98,7 @@ func (e *Entry) Open(cpu uint64) *layer.Layer {
 		e.barred = !errors.Is(err, fs.ErrNotExist)
 		return nil
 	}
-	for _, title := range []string{e.Application, BootTitle} {
-		path := e.path(title)
+	for path := range e.candidates {
 		l, lastUse, err := openUsable(path, e.summary.Identity)
 		if errors.Is(err, layer.ErrDamaged) {
 			_ = os.Remove(path) // fails in a read-only cache
@@ -86,7 +107,7 @@ func (e *Entry) Open(cpu uint64) *layer.Layer {
 			continue
 		}
 		noteUse(path, lastUse)
-		e.opened, l.Recheck, l.IsBoot = path, l.LibraryStamp != e.summary.LibraryStamp, title == BootTitle
+		e.opened, l.Recheck, l.IsBoot = path, l.LibraryStamp != e.summary.LibraryStamp, l.Title == BootTitle
 		if l.Recheck {
 			e.summary.LibraryStamp = mixedStamp
 		}

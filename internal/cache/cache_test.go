@@ -105,6 +105,24 @@ func TestAnApplicationStartsFromTheBootLayer(t *testing.T) {
 	}
 }
 
+func TestAProgramStartsFromItsLatestLayerOnANewClassPath(t *testing.T) {
+	entry, _ := newEntries(t)
+	for age, title := range []string{"org.Runner /new", "org.Runner /old", "/a/booter-17.jar /a/booter-17.jar", "Main one", BootTitle} {
+		e := entry(title)
+		open(t, e)
+		e.Save(&layer.Contents{}, false)
+		must(t, os.Chtimes(e.path(title), time.Time{}, time.Now().Add(-time.Duration(age)*time.Minute)))
+	}
+	for title, want := range map[string]string{
+		"org.Runner /old": "org.Runner /old", "org.Runner /third": "org.Runner /new", "org.Other /new": BootTitle,
+		"/b/booter-2048.jar /b/booter-2048.jar": "/a/booter-17.jar /a/booter-17.jar", "Main two": BootTitle,
+	} {
+		if got := open(t, entry(title)).Title; got != want {
+			t.Errorf("%s starts from %s, want %s", title, got, want)
+		}
+	}
+}
+
 func TestALayerOfTwoImagesIsRecheckedForBoth(t *testing.T) {
 	entry, image := newEntries(t)
 	twins, twin := newEntries(t)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"golang.org/x/sys/unix"
 
@@ -84,4 +85,17 @@ func Describe(options *vm.Options) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// programOf returns what a title shares with those of the same program on other class paths: its
+// main class, or its jar's name without version or time. A class in no package could be anything.
+func programOf(title string) string {
+	program, _, _ := strings.Cut(title, " ")
+	switch {
+	case strings.HasSuffix(program, ".jar"):
+		return strings.Join(strings.FieldsFunc(filepath.Base(program), unicode.IsDigit), "")
+	case strings.Contains(strings.Trim(program, "."), "."):
+		return program
+	}
+	return title
 }

@@ -30,10 +30,12 @@ type File struct {
 }
 
 // List returns a folder's files, unexamined, with the most recently used first.
-func List(folder string) (files []File, err error) {
+func List(folder string) ([]File, error) { return list(folder, "") }
+
+func list(folder, prefix string) (files []File, err error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
-		if !isOwn(entry.Name()) {
+		if !strings.HasPrefix(entry.Name(), prefix) || !isOwn(entry.Name()) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
@@ -51,8 +53,7 @@ func List(folder string) (files []File, err error) {
 func Survey(folder string, run layer.Identity) ([]File, error) { return survey(folder, "", run) }
 
 func survey(folder, prefix string, run layer.Identity) ([]File, error) {
-	files, err := List(folder)
-	files = slices.DeleteFunc(files, func(f File) bool { return !strings.HasPrefix(f.Name, prefix) })
+	files, err := list(folder, prefix)
 	for i := range files {
 		files[i].Unusable = files[i].examine(folder, run)
 	}
@@ -79,6 +80,8 @@ func (f *File) examine(folder string, run layer.Identity) error {
 type Prospect struct {
 	// Own and Boot are the files with the application's title and with the boot layer's.
 	Own, Boot []File
+	// Related are the usable ones of the same program.
+	Related []File
 	// Unwritable says why the run could add nothing.
 	Unwritable error
 }
@@ -97,6 +100,10 @@ func (e *Entry) Foresee(cpu uint64) (p Prospect, err error) {
 	}
 	if p.Own, err = titled(e.Application); err == nil {
 		p.Boot, err = titled(BootTitle)
+	}
+	if err == nil {
+		p.Related, err = survey(e.Folder, e.programPrefix(), e.summary.Identity)
+		p.Related = slices.DeleteFunc(p.Related, func(f File) bool { return f.Unusable != nil })
 	}
 	p.Unwritable = checkWritable(e.Folder)
 	return p, err

@@ -138,6 +138,16 @@ func TestTheRestStaysUsefulAfterAnEdit(t *testing.T) {
 	}
 }
 
+func TestAProgramGainsOnANewClassPath(t *testing.T) {
+	u := newUser(t)
+	want := u.uncached("Tour")
+	jar := jdktest.Tool(t, "jar")
+	u.shell(`"$1" cfe tour-1.jar Tour -C "$2" .; mkdir new; cp tour-1.jar new/tour-22.jar`, jar, built(t, "programs"))
+	u.warm(want, "Tour", "-jar", "tour-1.jar")
+	u.wantText(u.explain("-jar", "new/tour-22.jar"), "starts from the same program's latest entry")
+	u.wantText(u.expect(want, "-jar", "new/tour-22.jar"), "adopted Tour.")
+}
+
 func TestAnotherBuildOrProcessorHasItsOwnEntry(t *testing.T) {
 	u := newUser(t)
 	want := u.uncached("Hello")

@@ -20,6 +20,16 @@ func TestOutputOrderAndErrorsAreTheSame(t *testing.T) {
 	u.fill(want, "Tour")
 }
 
+func TestThreadsRaceForSavedClasses(t *testing.T) {
+	u := newUser(t)
+	want := u.uncached("Race")
+	// The second run has the most to race for: the third starts with java.base's classes loaded.
+	for range 3 {
+		must(t, os.RemoveAll(u.cache))
+		u.fill(want, "Race")
+	}
+}
+
 func TestIdentityHashesAreTheSame(t *testing.T) {
 	u := newUser(t)
 	want := u.uncached("Hashes")
