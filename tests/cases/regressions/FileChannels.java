@@ -46,7 +46,7 @@ public class FileChannels {
             }
         }
         try (var file = AsynchronousFileChannel.open(path, READ, WRITE)) {
-            show("asynchronous", () -> file.write(text("ten"), 0).get() + " " + file.read(ByteBuffer.allocate(5), 10_001).get() + " " + file.lock().get().isValid());
+            show("asynchronous", () -> file.write(text("ten"), 20).get() + " " + file.read(ByteBuffer.allocate(5), 10_001).get() + " " + file.lock().get().isValid());
         }
 
         // A write to a blocking pipe returns only when all of it has gone.
