@@ -29,8 +29,8 @@ type Transform struct{ stages []stage }
 func NewTransform(intent Intent, profiles ...*Profile) (*Transform, error) {
 	b := builder{intent: intent}
 	for i, p := range profiles {
-		switch class := p.class(); {
-		case class == "link" || class == "abst":
+		switch p.class() {
+		case "link", "abst":
 			b.link(p, i > 0, i < len(profiles)-1)
 		default:
 			if i > 0 {
