@@ -1,6 +1,6 @@
 // Bench times Cortado beside HotSpot, in interleaved runs of whole processes.
 //
-//	go run ./tests/bench [-runs N] [-cortado "BINARY OPTIONS"] SET_OR_CASE...
+//	go run ./tests/bench [-runs N] [-chart FILE] [-cortado "BINARY OPTIONS"] SET_OR_CASE...
 //
 // "first" is Cortado on a cache that has seen only hello world, "changed" on one
 // that has seen the same program with other input, and "repeat" on one that has seen
@@ -25,14 +25,18 @@ func main() {
 	runs := flag.Int("runs", 3, "runs of each column; the table gives their median")
 	command := flag.String("cortado", "", "the `command` to time, in place of a fresh build")
 	hello := flag.String("hello", "tests/cases/startup/hello", "the `case` that a first run's cache has seen")
+	chartFile := flag.String("chart", "", "an SVG `file` to draw the times in")
 	flag.Parse()
 	if flag.NArg() == 0 || *runs < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, &bench{runs: *runs, command: strings.Fields(*command)}, *hello, flag.Args())
-	stop()
+	b := &bench{runs: *runs, command: strings.Fields(*command)}
+	err := run(ctx, b, *hello, flag.Args())
+	if stop(); err == nil && *chartFile != "" {
+		err = os.WriteFile(*chartFile, []byte(chart(b.measured)), 0o644)
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
@@ -89,7 +93,7 @@ func (b *bench) timeSet(ctx context.Context, path string) error {
 			continue
 		}
 		measured.print(c.Name)
-		rows = append(rows, measured)
+		rows, b.measured = append(rows, measured), append(b.measured, namedRow{c.Name, measured})
 	}
 	printMeans(rows)
 	return errors.Join(failures...)

@@ -24,6 +24,8 @@ type bench struct {
 	library jdk.JDK
 	scratch string
 	hello   *harness.Case
+
+	measured []namedRow
 }
 
 func (b *bench) measure(ctx context.Context, c *harness.Case) (row, error) {
