@@ -73,7 +73,7 @@ public class Main {
         time("JNI call", n -> { for (int i = 0; i < n; i++) sum += add(i, 1); });
         time("with seven arguments", n -> { for (int i = 0; i < n; i++) sink = second(object, small, i, i, i, i, i); });
         time("synchronized", n -> { for (int i = 0; i < n; i++) sum += locked(i); });
-        time("between calls of Go's natives", n -> { for (int i = 0; i < n; i++) sum += add(i, (int) System.nanoTime()); });
+        time("JNI call and System.nanoTime", n -> { for (int i = 0; i < n; i++) sum += add(i, (int) System.nanoTime()); });
         time("GetIntField", n -> { for (int i = 0; i < n; i++) sum += field(object); });
         time("GetFieldID and GetIntField", n -> { for (int i = 0; i < n; i++) sum += lookUp(object); });
         time("GetDirectBufferAddress", n -> { for (int i = 0; i < n; i++) sum += direct(buffer); });

@@ -7,7 +7,10 @@ func DecodeUTF16(s string) []uint16 { return AppendUTF16(make([]uint16, 0, len(s
 // byte that starts no complete sequence stands for itself.
 func AppendUTF16(units []uint16, s string) []uint16 {
 	for i := 0; i < len(s); {
-		unit, size := decodeUnit(s[i:])
+		unit, size := uint16(s[i]), 1
+		if unit >= 0x80 {
+			unit, size = decodeUnit(s[i:])
+		}
 		units = append(units, unit)
 		i += size
 	}

@@ -234,6 +234,11 @@ func (vm *VM) StringLayout() (value, coder int32) {
 	return int32(vm.known.stringValue), int32(vm.known.stringCoder)
 }
 
+// NewStringUsing is [Thread.NewStringOfUnits] with a buffer to work in.
+func (t *Thread) NewStringUsing(buffer []byte, units []uint16) (heap.Ref, error) {
+	return t.newString(dataUsing(buffer, units), t.allocate)
+}
+
 // StringData views a String's contents, until objects next move: Latin-1, or UTF-16 if wide is set.
 func (t *Thread) StringData(s heap.Ref) (data []byte, wide bool) {
 	d := t.vm.dataOf(s)

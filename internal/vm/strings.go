@@ -46,11 +46,14 @@ func isASCII(data []byte) bool {
 	return seen&highBits == 0
 }
 
-func dataOfUnits(units []uint16) stringData {
+func dataOfUnits(units []uint16) stringData { return dataUsing(nil, units) }
+
+// dataUsing is dataOfUnits with a buffer for Latin-1, which it replaces if that is too small.
+func dataUsing(buffer []byte, units []uint16) stringData {
 	if slices.ContainsFunc(units, func(u uint16) bool { return u > 0xff }) {
 		return stringData{region.Bytes(units), coderUTF16}
 	}
-	bytes := make([]byte, len(units))
+	bytes := slices.Grow(buffer[:0], len(units))[:len(units)]
 	for i, u := range units {
 		bytes[i] = byte(u)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
-// ASCII without NUL has the same bytes in a String as in modified UTF-8. Other text is left to Go.
+// ASCII without NUL has the same bytes in a String as in modified UTF-8.
 
 func (f *inline) stringFunctions(add map[string]func()) {
 	add["GetStringLength"] = func() {
@@ -22,7 +22,8 @@ func (f *inline) stringFunctions(add map[string]func()) {
 		f.reportCopy(arg2, 1)
 		f.asciiValue(other)
 		f.Jump(f.returnCopy)
-		f.otherwise(other)
+		f.Bind(other)
+		f.returnEncoded()
 	}
 	add["GetStringUTFLength"] = func() {
 		other := f.NewLabel()
@@ -45,6 +46,11 @@ func (f *inline) stringFunctions(add map[string]func()) {
 // and the coder in arg5.
 func (f *inline) stringValue() {
 	f.enter()
+	f.stringParts()
+}
+
+// stringParts is stringValue for a thread that is running.
+func (f *inline) stringParts() {
 	f.resolveObject(arg4, arg1)
 	f.Load(asm.W8, arg5, f.Field(arg4, f.StringCoder))
 	f.Load(asm.W32, arg4, f.Field(arg4, f.StringValue))
@@ -77,6 +83,58 @@ func (f *inline) asciiValue(other asm.Label) {
 	f.Branch(asm.Greater, asm.W8, word, asm.Imm(0), again)
 	f.Jump(other)
 	f.Bind(done)
+}
+
+// returnEncoded follows stringValue, and returns the string as modified UTF-8 (JVMS 4.4.7) in memory from malloc.
+func (f *inline) returnEncoded() {
+	const in, end, out, unit, temp = arg4, arg3, arg1, arg2, arg5
+	wide, done, failed := f.NewLabel(), f.NewLabel(), f.NewLabel()
+	put := func(shift, mask, marks int32) {
+		f.Binary(asm.Shr, asm.W32, temp, unit, asm.Imm(shift))
+		f.Binary(asm.And, asm.W32, temp, temp, asm.Imm(mask))
+		f.Binary(asm.Or, asm.W32, temp, temp, asm.Imm(marks))
+		f.Store(asm.W8, asm.At(out, 0), asm.R(temp))
+		f.add(out, 1)
+	}
+	encode := func(w asm.Width) {
+		long, three, last := f.NewLabel(), f.NewLabel(), f.NewLabel()
+		next := f.label()
+		f.Branch(asm.AboveEqual, asm.W64, asm.R(in), asm.R(end), done)
+		f.Load(w, unit, asm.At(in, 0))
+		f.add(in, w.Bytes())
+		f.LoadAddress(asm.W32, temp, asm.At(unit, -1))
+		f.Branch(asm.AboveEqual, asm.W32, asm.R(temp), asm.Imm(0x7f), long)
+		f.Store(asm.W8, asm.At(out, 0), asm.R(unit))
+		f.add(out, 1)
+		f.Jump(next)
+		f.Bind(long)
+		f.Branch(asm.AboveEqual, asm.W32, asm.R(unit), asm.Imm(0x800), three)
+		put(6, 0x1f, 0xc0)
+		f.Jump(last)
+		f.Bind(three)
+		put(12, 0x0f, 0xe0)
+		put(6, 0x3f, 0x80)
+		f.Bind(last)
+		put(0, 0x3f, 0x80)
+		f.Jump(next)
+	}
+	f.aroundLibc(arg1, arg3, func() {
+		f.LoadAddress(asm.W64, arg0, asm.Indexed(arg3, arg3, 1, 1)) // no byte of a String takes more than two
+		f.callAddress(f.libc.Malloc)
+	})
+	f.ifNull(asm.Equal, result, failed)
+	f.loadBase()
+	f.stringParts()
+	f.move(out, result)
+	f.Binary(asm.Add, asm.W64, end, end, asm.R(in))
+	f.BranchIfNotZero(arg5, wide)
+	encode(asm.W8)
+	f.Bind(wide)
+	encode(asm.W16)
+	f.Bind(done)
+	f.Store(asm.W8, asm.At(out, 0), asm.Imm(0))
+	f.Bind(failed)
+	f.leave()
 }
 
 func (f *inline) constant(word uint64) asm.Operand {

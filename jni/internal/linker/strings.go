@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm"
 	"github.com/cortadovm/cortado/jni/internal/glue"
@@ -15,20 +16,19 @@ func stringFunctions(add map[string]function) {
 		if c.int(2) < 0 {
 			return 0, c.t.Throwf(vm.NegativeArraySizeException, "%d", c.int(2))
 		}
-		return c.object(c.t.NewStringOfUnits(region.AbsoluteSlice[uint16](c.pointer(1), int(c.int(2)))))
+		return c.object(c.newString(region.AbsoluteSlice[uint16](c.pointer(1), int(c.int(2)))))
 	}
 	add["NewStringUTF"] = func(c call) (uint64, error) {
 		if c.pointer(1) == 0 {
 			return 0, nil
 		}
 		c.chars = classfile.AppendUTF16(c.charRoom(), cString(c.pointer(1)))
-		return c.object(c.t.NewStringOfUnits(c.chars))
+		return c.object(c.newString(c.chars))
 	}
 	getChars := func(c call) (uint64, error) {
 		return c.copyOut(append(append(c.byteRoom(), region.Bytes(c.units(0, c.stringLength()))...), 0))
 	}
 	add["GetStringChars"], add["GetStringCritical"] = getChars, getChars
-	add["GetStringUTFChars"] = func(c call) (uint64, error) { return c.copyOut(c.utf()) }
 	add["GetStringUTFLength"] = func(c call) (uint64, error) { return uint64(min(len(c.utf()), math.MaxInt32-1)), nil }
 	add["GetStringUTFLengthAsLong"] = func(c call) (uint64, error) { return uint64(len(c.utf())), nil }
 	add["GetStringRegion"] = func(c call) (uint64, error) {
@@ -57,6 +57,11 @@ func emptied[T any](buffer []T) []T {
 
 func (c *carrier) byteRoom() []byte   { return emptied(c.bytes) }
 func (c *carrier) charRoom() []uint16 { return emptied(c.chars) }
+
+func (c call) newString(units []uint16) (heap.Ref, error) {
+	c.bytes = slices.Grow(c.byteRoom(), len(units))
+	return c.t.NewStringUsing(c.bytes, units)
+}
 
 // copyOut returns a copy of data and a zero byte for C to release, and says so through the second argument.
 func (c call) copyOut(data []byte) (uint64, error) {

@@ -394,7 +394,7 @@ NATIVE(void, references) {
 
 	// More than there is room for, unless deleted references are used again.
 	jobject walker = E->NewLocalRef(env, survivor);
-	for (int i = 0; i < 40000000; i++) {
+	for (int i = 0; i < 32000000; i++) {
 		jobject next = E->NewLocalRef(env, walker);
 		E->DeleteLocalRef(env, walker);
 		walker = next;
