@@ -10,6 +10,7 @@ package jni
 import (
 	"github.com/cortadovm/cortado/internal/natives"
 	"github.com/cortadovm/cortado/jni/internal/linker"
+	_ "github.com/cortadovm/cortado/jni/internal/quickstart"
 )
 
 func init() { natives.EnableC(linker.Decide) }
