@@ -49,10 +49,10 @@ lint:
 	go vet -tags workloads ./...
 	$(LINTER) run ./...
 
-# cortado needs glibc. cortado-static needs nothing, and loads no native libraries.
+# cortado needs glibc, and its symbols to make static bundles. cortado-static needs nothing, and loads no native libraries.
 dist:
 	rm -rf dist/$(RELEASE)
-	GOOS=linux GOARCH=amd64 go build -ldflags=-s -o dist/$(RELEASE)/cortado ./cmd/cortado
+	GOOS=linux GOARCH=amd64 go build -ldflags=-w -o dist/$(RELEASE)/cortado ./cmd/cortado
 	GOOS=linux GOARCH=amd64 go build -ldflags=-s -tags nojni -o dist/$(RELEASE)/cortado-static ./cmd/cortado
 	cp -r $(wildcard README.md LICENSE* NOTICE* CHANGELOG.md docs) dist/$(RELEASE)
 	tar -C dist --owner=0 --group=0 --sort=name -czf dist/$(RELEASE).tar.gz $(RELEASE)

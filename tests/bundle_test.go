@@ -110,6 +110,7 @@ func main() {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// A workspace, unlike a replace directive, reuses the packages that are already compiled.
 	// The outer go command has fetched what the module needs, and its caches are not in the harness's environment.
 	goCommand := "env"
 	for _, entry := range os.Environ() {
@@ -118,10 +119,11 @@ func main() {
 		}
 	}
 	wantLines(t, shell(t, jail+`
-mkdir lib; cp /usr/share/java/h2.jar lib; cp "`+checkout+`/go.sum" .
-sed 's|^module .*|module example.com/shop\nrequire github.com/cortadovm/cortado v0.0.0\nreplace github.com/cortadovm/cortado => "`+checkout+`"|' "`+checkout+`/go.mod" > go.mod
+mkdir lib; cp /usr/share/java/h2.jar lib
+printf 'module example.com/shop\ngo 1.26.0\n' > go.mod
+`+goCommand+` go work init . "`+checkout+`"
 $CORTADO runtime -o jre.zip --omit-modules java.desktop,jdk.compiler lib/h2.jar
-`+goCommand+` CGO_ENABLED=0 go build -trimpath -o root/shop .
+`+goCommand+` CGO_ENABLED=0 go build -trimpath -buildvcs=false -o root/shop .
 jailed /shop
 `, map[string]string{"main.go": program}), "<nil> the answer is 42 <nil>")
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cortadovm/cortado/internal/inspect"
 	"github.com/cortadovm/cortado/internal/jdk"
 	"github.com/cortadovm/cortado/internal/launcher"
+	"github.com/cortadovm/cortado/internal/natives"
 	"github.com/cortadovm/cortado/internal/pack"
 	"github.com/cortadovm/cortado/internal/unpack"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -25,6 +26,8 @@ const packFlags = `
     -o <file>               the file to write
     --add-modules <list>    JDK modules that the program uses without naming them, or ALL-SYSTEM
     --omit-modules <list>   JDK modules to leave out, with those that require them
+    --libc yes|no           whether native libraries can be loaded, which needs glibc;
+                            by default, only if the program seems to load any
     --jdk <folder>          the JDK 25 to take them from
 `
 
@@ -60,7 +63,7 @@ func readPackFlags(config cortado.Config, usage string, arguments []string) (r p
 		} else if name == "--help" || name == "-h" || name == "-help" {
 			fmt.Print(usage)
 			return r, nil, &cortado.ExitError{Code: 0}
-		} else if !slices.Contains([]string{"-o", "--add-modules", "--omit-modules", "--jdk"}, name) {
+		} else if !slices.Contains([]string{"-o", "--add-modules", "--omit-modules", "--libc", "--jdk"}, name) {
 			rest = append(rest, arguments[i])
 			continue
 		}
@@ -78,6 +81,12 @@ func readPackFlags(config cortado.Config, usage string, arguments []string) (r p
 			r.Add = append(r.Add, strings.Split(value, ",")...)
 		case name == "--omit-modules":
 			r.Omit = append(r.Omit, strings.Split(value, ",")...)
+		case name == "--libc" && value == "yes":
+			r.C = pack.WithC
+		case name == "--libc" && value == "no":
+			r.C = pack.WithoutC
+		case name == "--libc":
+			return r, nil, misuse("--libc takes yes or no")
 		default:
 			config.JDK = value
 		}
@@ -103,7 +112,7 @@ func makeRuntime(_ context.Context, config cortado.Config, arguments []string) e
 		}
 		classPath = append(classPath, filepath.SplitList(launcher.ExpandClassPath(operand))...)
 	}
-	return withProgress(r, func(r pack.Request) ([]string, error) { return pack.Runtime(r, classPath) })
+	return withProgress(r, func(r pack.Request) (pack.Result, error) { return pack.Runtime(r, classPath) })
 }
 
 func makeBundle(_ context.Context, config cortado.Config, arguments []string) error {
@@ -129,7 +138,7 @@ func makeBundle(_ context.Context, config cortado.Config, arguments []string) er
 	if err != nil {
 		return err
 	}
-	return withProgress(r, func(r pack.Request) ([]string, error) { return pack.Bundle(r, command) })
+	return withProgress(r, func(r pack.Request) (pack.Result, error) { return pack.Bundle(r, command) })
 }
 
 func isModulePath(argument string) bool {
@@ -137,7 +146,7 @@ func isModulePath(argument string) bool {
 }
 
 // withProgress shows one line that changes on a terminal, and elsewhere a line for each step.
-func withProgress(r pack.Request, write func(pack.Request) (modules []string, err error)) error {
+func withProgress(r pack.Request, write func(pack.Request) (pack.Result, error)) error {
 	const eraseLine = "\r\x1b[K"
 	_, notTerminal := unix.IoctlGetTermios(unix.Stderr, unix.TCGETS)
 	lastStep, lastPercent := "", 0
@@ -149,7 +158,7 @@ func withProgress(r pack.Request, write func(pack.Request) (modules []string, er
 		}
 		lastStep, lastPercent = step, percent
 	}
-	modules, err := write(r)
+	result, err := write(r)
 	if notTerminal == nil {
 		fmt.Fprint(os.Stderr, eraseLine)
 	}
@@ -158,7 +167,13 @@ func withProgress(r pack.Request, write func(pack.Request) (modules []string, er
 	}
 	info, err := os.Stat(r.Output)
 	if err == nil {
-		fmt.Printf("Wrote %s, %.1f MB, with %s\n", r.Output, float64(info.Size())/(1<<20), strings.Join(modules, ", "))
+		fmt.Printf("Wrote %s, %.1f MB, with %s\n", r.Output, float64(info.Size())/(1<<20), strings.Join(result.Modules, ", "))
+	}
+	if result.CannotDraw {
+		fmt.Println("If the program draws or reads images, it also needs --libc=yes.")
+	}
+	if result.WhyLibc != "" {
+		fmt.Printf("It needs glibc: %s.\n", result.WhyLibc)
 	}
 	return err
 }
@@ -168,6 +183,9 @@ func runBundle(ctx context.Context, arguments []string) (isBundle bool, err erro
 	bundle, err := unpack.OwnBundle(func() string { return cache.Folder(os.Getenv) })
 	if bundle == nil {
 		return err != nil, err
+	}
+	if bundle.IsStatic {
+		natives.EnableC(nil)
 	}
 	// -jar would leave only that jar on the class path.
 	ctx = inspect.WithTool(ctx, inspect.Tool{Configure: func(options *vm.Options) {

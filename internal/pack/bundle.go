@@ -2,6 +2,7 @@ package pack
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,30 +27,43 @@ type program struct {
 	unhooked map[string]bool
 }
 
-// Bundle writes the running executable with a java command and all that it needs, and returns the modules.
-func Bundle(r Request, command *launcher.Command) (modules []string, err error) {
+// Bundle writes the running executable with a java command and all that it needs.
+func Bundle(r Request, command *launcher.Command) (Result, error) {
 	p, err := relocate(command, &r)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	executable, err := os.Open(host.Executable())
+	executable, err := os.ReadFile(host.Executable())
 	if err != nil {
-		return nil, fmt.Errorf("open Cortado's own executable: %w", err)
+		return Result{}, fmt.Errorf("read Cortado's own executable: %w", err)
 	}
-	defer executable.Close() //nolint:errcheck // it was only read
-	err = replaceFile(r.Output, 0o777, p.inputs, func(w io.Writer) error {
-		size, err := io.Copy(w, executable)
-		if err != nil {
+	rt, err := r.plan(p.inputs)
+	if err != nil {
+		return Result{}, err
+	}
+	defer rt.image.Close() //nolint:errcheck // it was only read
+	result := rt.result()
+	if r.C == WithC {
+		result.WhyLibc = "--libc asks for that"
+	} else if rt.callsC {
+		result.WhyLibc = "the program may load native libraries; --libc=no overrides that"
+	} else if err := makeStatic(executable); err != nil && r.C == WithoutC {
+		return result, fmt.Errorf("leave out the C library: %w", err)
+	} else if err != nil {
+		result.WhyLibc = err.Error()
+	}
+	return result, replaceFile(r.Output, 0o777, p.inputs, func(w io.Writer) error {
+		if _, err := w.Write(executable); err != nil {
 			return err
 		}
 		a := newArchive(w)
-		a.SetOffset(size)
-		if modules, err = r.addRuntime(a, p.inputs); err != nil {
-			return err
+		a.SetOffset(int64(len(executable)))
+		err := cmp.Or(rt.addTo(a), p.addTo(a, r.Output))
+		if result.WhyLibc == "" {
+			err = cmp.Or(err, a.addBytes(unpack.StaticEntry, nil))
 		}
-		return errors.Join(p.addTo(a, r.Output), a.SetComment(unpack.BundleComment), a.Close())
+		return cmp.Or(err, a.SetComment(unpack.BundleComment), a.Close())
 	})
-	return modules, err
 }
 
 // take adds a jar or a folder, and returns its path in the command.
@@ -180,7 +194,9 @@ func copyWithoutClassPath(w io.Writer, path string) error {
 		return err
 	}
 	defer jar.Close() //nolint:errcheck // it was only read
-	isSigned := slices.ContainsFunc(jar.File, func(f *zip.File) bool { return strings.HasPrefix(f.Name, "META-INF/") && strings.HasSuffix(f.Name, ".SF") })
+	isSigned := slices.ContainsFunc(jar.File, func(f *zip.File) bool {
+		return strings.HasPrefix(f.Name, "META-INF/") && strings.HasSuffix(f.Name, ".SF")
+	})
 	copied := newArchive(w)
 	for _, member := range jar.File {
 		if isSigned || !strings.EqualFold(member.Name, "META-INF/MANIFEST.MF") {

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -26,28 +27,49 @@ type Request struct {
 	JDK       jdk.JDK
 	Output    string
 	Add, Omit []string // modules
+	C         CUse
 	// Progress is told the present step, and how much of it is done.
 	Progress func(step string, percent int)
 }
 
-// Runtime writes the runtime zip for a class path, and returns its modules.
-func Runtime(r Request, classPath []string) (modules []string, err error) {
+// CUse says whether a program is to be able to load native libraries, for which it needs glibc.
+type CUse uint8
+
+// The choices.
+const (
+	CIfNamed CUse = iota
+	WithC
+	WithoutC
+)
+
+// Result describes what was written.
+type Result struct {
+	Modules []string
+	// WhyLibc is the reason that a bundle needs glibc, or empty if it does not.
+	WhyLibc string
+	// CannotDraw says that the program may draw, and lacks the native libraries for it.
+	CannotDraw bool
+}
+
+// Runtime writes the runtime zip for a class path.
+func Runtime(r Request, classPath []string) (Result, error) {
 	entries, err := closure(classPath)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	var inputs []string
 	for _, entry := range entries {
 		inputs = append(inputs, entry.Name)
 	}
+	rt, err := r.plan(inputs)
+	if err != nil {
+		return Result{}, err
+	}
 	err = replaceFile(r.Output, 0o666, inputs, func(w io.Writer) error {
 		a := newArchive(w)
-		if modules, err = r.addRuntime(a, inputs); err != nil {
-			return err
-		}
-		return a.Close()
+		return cmp.Or(rt.addTo(a), a.Close())
 	})
-	return modules, err
+	return rt.result(), errors.Join(err, rt.image.Close())
 }
 
 // closure returns the entries of a class path and those that their manifests add, in the order of search.
@@ -62,56 +84,76 @@ func closure(classPath []string) ([]*classpath.Entry, error) {
 	return opened.Entries(), err
 }
 
-// addRuntime adds what some jars and folders need.
-func (r Request) addRuntime(a archive, program []string) (modules []string, err error) {
+// runtime is what a program needs of a JDK.
+type runtime struct {
+	Request
+	scanner
+	image   *jimage.Image
+	chosen  map[string]bool
+	modules []string
+}
+
+// plan reads some jars and folders. The caller closes the result's image.
+func (r Request) plan(program []string) (*runtime, error) {
 	image, err := jimage.Open(r.JDK.Modules())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, image.Close()) }()
-	l, err := readLibrary(image)
-	if err != nil {
-		return nil, err
-	}
-	s := scanner{l, map[string]bool{}}
-	for i, name := range program {
+	rt := &runtime{Request: r, image: image, scanner: scanner{named: map[string]bool{}}}
+	rt.library, err = readLibrary(image)
+	for i := 0; i < len(program) && err == nil; i++ {
 		r.Progress("Reading the program", 100*i/len(program))
-		if err := s.scanPath(name); err != nil {
-			return nil, err
-		}
+		err = rt.scanPath(program[i])
 	}
-	chosen, err := l.resolve(s.named, r.Add, r.Omit)
+	if err == nil {
+		rt.chosen, err = rt.library.resolve(rt.named, r.Add, r.Omit)
+	}
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, image.Close())
 	}
-	modules = slices.Sorted(maps.Keys(chosen))
-	return modules, errors.Join(
-		a.addBytes(unpack.FormatEntry, fmt.Appendln(nil, unpack.Format)),
-		a.addBytes(unpack.LeftOutEntry, l.leftOut(chosen)),
-		r.addRelease(a, modules),
-		r.addData(a, chosen),
-		a.add("lib/modules", zip.Deflate, func(w io.Writer) error { return r.writeImage(w, image, chosen) }))
+	rt.modules = slices.Sorted(maps.Keys(rt.chosen))
+	// Drawing does not count. Many programs have a little that they seldom use, and the error says what to do.
+	rt.callsC = r.C == WithC || r.C == CIfNamed && rt.callsC
+	return rt, nil
 }
 
-func (r Request) addRelease(a archive, modules []string) error {
+func (r *runtime) result() Result {
+	return Result{Modules: r.modules, CannotDraw: r.draws && !r.callsC && r.chosen["java.desktop"]}
+}
+
+func (r *runtime) addTo(a archive) error {
+	return cmp.Or( // after one failure the archive gives the same again
+		a.addBytes(unpack.FormatEntry, fmt.Appendln(nil, unpack.Format)),
+		a.addBytes(unpack.LeftOutEntry, r.library.leftOut(r.chosen)),
+		r.addRelease(a),
+		r.addData(a),
+		a.add("lib/modules", zip.Deflate, r.writeImage))
+}
+
+func (r *runtime) addRelease(a archive) error {
 	release, err := os.ReadFile(filepath.Join(r.JDK.Home, "release"))
 	if err != nil {
 		return err
 	}
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(release)), "\n"), func(line string) bool { return strings.HasPrefix(line, "MODULES=") })
-	return a.addBytes("release", fmt.Appendf(nil, "%s\nMODULES=%q\n", strings.Join(lines, "\n"), strings.Join(modules, " ")))
+	return a.addBytes("release", fmt.Appendf(nil, "%s\nMODULES=%q\n", strings.Join(lines, "\n"), strings.Join(r.modules, " ")))
 }
 
 // addData adds the files beside the module image that the class library reads, and the licences.
-func (r Request) addData(a archive, chosen map[string]bool) error {
+func (r *runtime) addData(a archive) error {
 	roots := []string{"NOTICE", "conf", "lib/security", "lib/tzdb.dat", "lib/tzmappings"}
-	if chosen["java.desktop"] {
+	if r.chosen["java.desktop"] {
 		roots = append(roots, "lib/psfontj2d.properties", "lib/psfont.properties.ja")
+	}
+	if r.callsC && r.chosen["java.desktop"] {
+		for _, name := range strings.Fields("awt awt_headless awt_xawt fontmanager freetype java javajpeg lcms mlib_image") {
+			roots = append(roots, "lib/lib"+name+".so")
+		}
 	}
 	if slices.Contains(r.Add, "jdk.compiler") {
 		roots = append(roots, "lib/ct.sym") // 10 MB that only javac --release reads
 	}
-	for _, module := range slices.Sorted(maps.Keys(chosen)) {
+	for _, module := range r.modules {
 		roots = append(roots, unpack.LicenceFolder+module)
 	}
 	for _, root := range roots {
@@ -133,15 +175,15 @@ const (
 	moduleMap    = "jdk/internal/module/SystemModulesMap"
 )
 
-func (r Request) writeImage(w io.Writer, image *jimage.Image, chosen map[string]bool) error {
-	meter := &meter{w: w, report: func(percent int) { r.Progress(fmt.Sprintf("Packing %d modules", len(chosen)), percent) }}
-	return image.WriteSubset(meter, func(module string) bool { return chosen[module] }, func(resource jimage.Resource) (bool, []byte) {
+func (r *runtime) writeImage(w io.Writer) error {
+	meter := &meter{w: w, report: func(percent int) { r.Progress(fmt.Sprintf("Packing %d modules", len(r.modules)), percent) }}
+	return r.image.WriteSubset(meter, func(module string) bool { return r.chosen[module] }, func(resource jimage.Resource) (bool, []byte) {
 		meter.total += resource.Size()
-		if name := resource.Name(); name == moduleMap+".class" {
+		name := resource.Name()
+		if name == moduleMap+".class" {
 			return true, emptyModuleMap()
-		} else {
-			return !strings.HasPrefix(name, moduleTables), nil
 		}
+		return !strings.HasPrefix(name, moduleTables), nil
 	})
 }
 

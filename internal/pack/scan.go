@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
@@ -21,6 +22,9 @@ import (
 type scanner struct {
 	library *library
 	named   map[string]bool
+	// callsC says that the program may load native libraries of its own, and draws that it may need
+	// the JDK's for images and fonts.
+	callsC, draws bool
 }
 
 // Limits on what is read to be scanned.
@@ -75,6 +79,7 @@ func (s *scanner) scanMember(name string, depth int, open func() (io.ReadCloser,
 	if service, ok := strings.CutPrefix(name, "META-INF/services/"); ok {
 		s.scanText(service)
 	}
+	s.callsC = s.callsC || path.Ext(name) == ".so"
 	isJar := strings.EqualFold(path.Ext(name), ".jar") && depth < deepestJar
 	if !isJar && path.Ext(name) != ".class" {
 		return nil
@@ -104,6 +109,9 @@ func (s *scanner) scanMember(name string, depth int, open func() (io.ReadCloser,
 		for _, text := range texts {
 			s.scanText(text)
 		}
+		has := func(text string) bool { return slices.Contains(texts, text) }
+		s.callsC = s.callsC || has("java/lang/foreign/Linker") || has("loadLibrary") && has("java/lang/System")
+		s.draws = s.draws || has("java/awt/Graphics2D") || has("java/awt/Font") || has("javax/imageio/ImageIO")
 	}
 	return nil
 }

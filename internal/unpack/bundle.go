@@ -21,6 +21,8 @@ const (
 	// CommandEntry has the class path and then each of java's arguments, on lines of their own as
 	// Go string literals.
 	CommandEntry = "cortado-command"
+	// StaticEntry is there if the executable starts without the C library.
+	StaticEntry = "cortado-static"
 	// ProgramPlace stands in the command for where ProgramFolder has been unpacked. No argument can have it.
 	ProgramPlace = "\x00"
 )
@@ -29,6 +31,7 @@ const (
 type Bundle struct {
 	JDK, ClassPath string
 	Arguments      []string
+	IsStatic       bool
 }
 
 // OwnBundle unpacks what the running executable carries. It returns nil if that is nothing.
@@ -79,5 +82,6 @@ func openBundle(cacheFolder string, executable *os.File, size int64) (*Bundle, e
 		}
 		words = append(words, strings.ReplaceAll(word, ProgramPlace, program.Path+"/"))
 	}
-	return &Bundle{JDK: runtime.Path, ClassPath: words[0], Arguments: words[1:]}, nil
+	_, notStatic := readEntry(archive, StaticEntry)
+	return &Bundle{JDK: runtime.Path, ClassPath: words[0], Arguments: words[1:], IsStatic: notStatic == nil}, nil
 }

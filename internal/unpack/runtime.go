@@ -85,7 +85,7 @@ func filesOf(archive *zip.Reader, rename func(entry string) (name string, wanted
 
 func runtimeFiles(archive *zip.Reader) []file {
 	return filesOf(archive, func(entry string) (string, bool) {
-		return entry, !strings.HasPrefix(entry, LicenceFolder) && !strings.HasPrefix(entry, ProgramFolder) && entry != CommandEntry
+		return entry, !strings.HasPrefix(entry, LicenceFolder) && !strings.HasPrefix(entry, ProgramFolder) && entry != CommandEntry && entry != StaticEntry
 	})
 }
 

@@ -63,7 +63,7 @@ func unloadLibrary() {}
 func findEntry() int64 { return 0 }
 
 const withoutJNI = "this build of Cortado cannot load native libraries; use the cortado command, which is built " +
-	`without the nojni tag, or, in a Go program, import _ "github.com/cortadovm/cortado/jni"`
+	`without the nojni tag, give cortado bundle --libc=yes or, in a Go program, import _ "github.com/cortadovm/cortado/jni"`
 
 //java:static jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z
 func loadRawLibrary(t *vm.Thread, library, name heap.Ref) (bool, error) {
