@@ -154,15 +154,17 @@ func SetPair[T any](r *Registers, s Slot, pointer *T, word uint64) {
 	r.words[s.index+1], r.pointers[s.index+1] = word, nil
 }
 
+// interfaceWords are moved one by one. A load of both would stall on the stores that have just written them.
+type interfaceWords struct{ table, data unsafe.Pointer }
+
 // Interface returns a value of exactly the interface type T.
 func Interface[T any](r *Registers, s Slot) T {
-	// One load of both words would stall on the two stores that have just written them.
-	type words struct{ table, data unsafe.Pointer }
-	return *(*T)(unsafe.Pointer(&words{r.pointers[s.index], r.pointers[s.index+1]}))
+	return *(*T)(unsafe.Pointer(&interfaceWords{r.pointers[s.index], r.pointers[s.index+1]}))
 }
 
 // SetInterface sets a value of exactly the interface type T.
 func SetInterface[T any](r *Registers, s Slot, value T) {
 	r.words[s.index], r.words[s.index+1] = 0, 0
-	*(*T)(unsafe.Pointer((*[2]unsafe.Pointer)(r.pointers[s.index:]))) = value
+	words := (*interfaceWords)(unsafe.Pointer(&value))
+	r.pointers[s.index], r.pointers[s.index+1] = words.table, words.data
 }

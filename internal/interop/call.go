@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -48,23 +49,30 @@ func (s *session) start(p *plan, isConstructor bool, args []argument) ([]argumen
 
 // invoke calls a method on all its arguments.
 func (s *session) invoke(m *vm.Method, isConstructor bool, args []argument) (word uint64, err error) {
-	if !m.IsStatic() && !isConstructor {
-		receiver := args[0].held.Ref()
-		if receiver == 0 {
-			return 0, fmt.Errorf("cannot call %s on null", methodName(m))
-		}
-		if m, err = s.t.Select(s.t.ClassOf(receiver), m); err != nil {
-			return 0, err
-		}
-	}
 	words := s.t.Block().Args[:len(args)]
 	for i := range words {
 		words[i] = args[i].current()
+	}
+	if !m.IsStatic() && !isConstructor {
+		return s.dispatch(m)
 	}
 	if word, err = s.t.CallWords(m); isConstructor {
 		word = args[0].current()
 	}
 	return word, err
+}
+
+// dispatch calls an instance method on the arguments in the thread block.
+func (s *session) dispatch(m *vm.Method) (uint64, error) {
+	receiver := heap.Ref(s.t.Block().Args[0])
+	if receiver == 0 {
+		return 0, fmt.Errorf("cannot call %s on null", methodName(m))
+	}
+	selected, err := s.t.Select(s.t.ClassOf(receiver), m)
+	if err != nil {
+		return 0, err
+	}
+	return s.t.CallWords(selected)
 }
 
 // carryOut converts the arguments of a plan and calls its method. args has the receiver, if that is apart.

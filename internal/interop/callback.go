@@ -124,7 +124,7 @@ func (c *callback) runInRegisters(s *session, to *target, args []argument) (vm.V
 	}
 	err := s.inGo(func() error {
 		if to.direct.Call(&r); c.mayFail {
-			return gocall.Interface[error](&r, all.errorSlot())
+			return gocall.Interface[error](&r, all.errorSlot)
 		}
 		return nil
 	})

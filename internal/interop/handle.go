@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"weak"
@@ -34,16 +35,21 @@ var (
 	ErrForeign  = errors.New("the Java value belongs to another VM")
 )
 
-// A weak pointer costs as much as the rest of a call. So strings and boxes, which are
-// small and refer to nothing else, share one: they are freed a slab at a time.
+// Handles are made in batches, because a weak pointer costs more than the rest of a call.
 const (
-	slabHandles  = 32
+	// Strings and boxes, which are small and refer to nothing else, share one weak pointer
+	// for a batch, and are freed together.
+	sharedBatch  = 32
 	longestSmall = 512 // bytes of a string
+	// Other batches grow to what Go keeps in one span of its heap.
+	firstBatch, largestBatch = 4, 256
 )
 
-type slab struct {
-	handles []handle
-	used    int
+// supply is a session's handles that are ready for use.
+type supply struct {
+	shared []handle
+	single []*[1]handle
+	batch  int
 }
 
 // handleTable finds the globals whose handles have died. Only running threads take its lock,
@@ -65,12 +71,11 @@ type handleTable struct {
 type handleEntry struct {
 	first  weak.Pointer[handle]
 	global vm.Global
-	others []vm.Global // of a slab
+	others []vm.Global // of a shared batch
 }
 
-// register gives each of some new handles, which are one Go object, a global.
-func (table *handleTable) register(s *session, handles []handle) error {
-	entry := handleEntry{first: weak.Make(&handles[0]), others: make([]vm.Global, len(handles)-1)}
+// register gives each handle of some entries a global. The entry at i is for the handles that of(i) returns.
+func (table *handleTable) register(s *session, entries []handleEntry, of func(i int) []handle) error {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	if len(table.entries) >= table.sweepAt {
@@ -78,20 +83,23 @@ func (table *handleTable) register(s *session, handles []handle) error {
 		table.sweep()
 		table.sweepAt = len(table.entries) + max(leastGrowth, len(table.entries)/2)
 	}
-	for len(table.spare) < len(handles) {
+	for len(table.spare) < max(len(entries), sharedBatch) {
 		global, err := s.t.NewGlobal(0)
 		if err != nil {
 			return err
 		}
 		table.spare = append(table.spare, global)
 	}
-	left := len(table.spare) - len(handles)
-	for i, global := range table.spare[left:] {
-		handles[i] = handle{s.env, global, classfile.Reference}
+	for i := range entries {
+		handles := of(i)
+		left := len(table.spare) - len(handles)
+		for j, global := range table.spare[left:] {
+			handles[j] = handle{s.env, global, classfile.Reference}
+		}
+		entries[i].global, entries[i].others = table.spare[left], append([]vm.Global(nil), table.spare[left+1:]...)
+		table.spare = table.spare[:left]
 	}
-	entry.global = table.spare[left]
-	copy(entry.others, table.spare[left+1:])
-	table.spare, table.entries = table.spare[:left], append(table.entries, entry)
+	table.entries = append(table.entries, entries...)
 	return nil
 }
 
@@ -151,7 +159,11 @@ func (s *session) value(kind classfile.Kind, word uint64) (Value, error) {
 	} else if kind != classfile.Reference {
 		return Value{&s.env.primitives[kind-'B'], word}, nil
 	}
-	h, err := s.newHandle(s.isSmall(heap.Ref(word)))
+	take := (*session).singleHandle
+	if s.isSmall(heap.Ref(word)) {
+		take = (*session).sharedHandle
+	}
+	h, err := take(s)
 	if err != nil {
 		return Value{}, err
 	}
@@ -167,20 +179,47 @@ func (s *session) isSmall(object heap.Ref) bool {
 	return boxedKind(c) != classfile.Reference
 }
 
-func (s *session) newHandle(shared bool) (*handle, error) {
-	if !shared {
-		handles := make([]handle, 1)
-		return &handles[0], s.env.handles.register(s, handles)
-	}
-	if s.slab == nil || s.slab.used == slabHandles {
-		fresh := &slab{handles: make([]handle, slabHandles)}
-		if err := s.env.handles.register(s, fresh.handles); err != nil {
+func (s *session) sharedHandle() (*handle, error) {
+	if len(s.supply.shared) == 0 {
+		handles := make([]handle, sharedBatch)
+		if err := s.env.handles.register(s, []handleEntry{{first: weak.Make(&handles[0])}}, func(int) []handle { return handles }); err != nil {
 			return nil, err
 		}
-		s.slab = fresh
+		s.supply.shared = handles
 	}
-	s.slab.used++
-	return &s.slab.handles[s.slab.used-1], nil
+	h := &s.supply.shared[0]
+	s.supply.shared = s.supply.shared[1:]
+	return h, nil
+}
+
+func (s *session) singleHandle() (*handle, error) {
+	if len(s.supply.single) == 0 {
+		if err := s.refill(); err != nil {
+			return nil, err
+		}
+	}
+	last := len(s.supply.single) - 1
+	h := &s.supply.single[last][0]
+	s.supply.single[last], s.supply.single = nil, s.supply.single[:last]
+	return h, nil
+}
+
+func (s *session) refill() error {
+	s.supply.batch = min(max(2*s.supply.batch, firstBatch), largestBatch)
+	var room [largestBatch]handleEntry
+	entries, handles := room[:s.supply.batch], s.supply.single
+	for range entries {
+		handles = append(handles, new([1]handle))
+	}
+	// Go keeps a span's weak pointers in a list by address, which is quick to add to only at the front.
+	for i, h := range slices.Backward(handles) {
+		entries[i].first = weak.Make(&h[0])
+	}
+	err := s.env.handles.register(s, entries, func(i int) []handle { return handles[i][:] })
+	if err == nil {
+		s.supply.single = handles
+	}
+	return err
 }
 
 // open returns what a Value holds. It moves no objects.

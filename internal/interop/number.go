@@ -212,6 +212,9 @@ var boxNames = [...]string{
 // boxedKind returns the primitive that a class wraps, and Reference for any other class.
 func boxedKind(c *vm.Class) classfile.Kind {
 	name := c.Name()
+	if !c.Trusted || len(name) > len("java/lang/Character") {
+		return classfile.Reference
+	}
 	for _, kind := range [...]classfile.Kind{'I', 'J', 'D', 'Z', 'C', 'F', 'B', 'S'} {
 		if name == boxNames[kind] {
 			return kind

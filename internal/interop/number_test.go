@@ -57,5 +57,7 @@ func TestNumbersConvertExactlyOrNotAtAll(t *testing.T) {
 
 func FuzzNumbers(f *testing.F) {
 	f.Add(uint8(4), uint8(12), uint64(math.MaxInt64))
-	f.Fuzz(func(t *testing.T, from, to uint8, bits uint64) { checkNumber(t, numberKind(from), numberKind(to), bits) })
+	f.Fuzz(func(t *testing.T, from, to uint8, bits uint64) {
+		checkNumber(t, numberKind(from), numberKind(to), bits)
+	})
 }

@@ -21,7 +21,7 @@ type session struct {
 	spoilt  bool // its thread has been unwound by force
 
 	scope
-	slab    *slab
+	supply  supply
 	scratch []byte
 
 	_ [64]byte // keeps busy sessions out of each other's cache lines

@@ -55,6 +55,7 @@ type lane struct {
 	traffic traffic
 	goType  reflect.Type
 	class   *vm.Class
+	kind    classfile.Kind // of the class
 	// shared is the numbers whose bits are the same on both sides. It spares most of them [scalar.as].
 	shared bitRange
 }
@@ -72,7 +73,7 @@ const (
 
 // laneOf returns a closed lane for types that need reflection.
 func (s *session) laneOf(slot gocall.Slot, goType reflect.Type, class *vm.Class) lane {
-	l, object := lane{slot: slot, goType: goType, class: class, shared: noBits}, s.env.vm.ObjectClass()
+	l, object := lane{slot: slot, goType: goType, class: class, kind: class.Kind, shared: noBits}, s.env.vm.ObjectClass()
 	switch kind := goType.Kind(); {
 	case goType == s.env.facade.ValueType():
 		l.traffic = values
@@ -95,7 +96,7 @@ func (l *lane) toJava(s *session, r *gocall.Registers) (vm.Value, error) {
 	case primitives, boxes:
 		bits := r.Bits(l.slot)
 		if l.shared.has(bits) {
-			return vm.Long(int64(wordOfBits(l.class.Kind, bits))), nil
+			return vm.Long(int64(wordOfBits(l.kind, bits))), nil
 		}
 		return s.scalarToJava(scalar{l.slot.Kind, bits}, javaKinds[l.slot.Kind], l.class)
 	case texts:
@@ -111,7 +112,7 @@ func (l *lane) toJava(s *session, r *gocall.Registers) (vm.Value, error) {
 
 // toGo puts a value of the lane's class in its register.
 func (l *lane) toGo(s *session, r *gocall.Registers, word uint64) error {
-	kind, object := l.class.Kind, heap.Ref(word)
+	kind, object := l.kind, heap.Ref(word)
 	switch l.traffic {
 	case boxes:
 		var unboxed vm.Value
@@ -166,9 +167,10 @@ func (l *lane) set(r *gocall.Registers, v reflect.Value) {
 
 // lanes is the way of a call whose every value has an open lane.
 type lanes struct {
-	layout *gocall.Layout
-	params []lane
-	result lane
+	layout    *gocall.Layout
+	params    []lane
+	result    lane
+	errorSlot gocall.Slot
 }
 
 // lanesOf returns nil if a call between a signature and Java's types needs reflection.
@@ -176,6 +178,9 @@ func (s *session) lanesOf(sig signature, params []*vm.Class, result *vm.Class) *
 	all := &lanes{layout: gocall.LayoutOf(sig.goType)}
 	if all.layout == nil {
 		return nil
+	}
+	if sig.mayFail {
+		all.errorSlot = all.layout.Out[len(all.layout.Out)-1]
 	}
 	for i, class := range params {
 		all.params = append(all.params, s.laneOf(all.layout.In[sig.first+i], sig.params[i], class))
@@ -190,5 +195,3 @@ func (s *session) lanesOf(sig signature, params []*vm.Class, result *vm.Class) *
 	}
 	return all
 }
-
-func (all *lanes) errorSlot() gocall.Slot { return all.layout.Out[len(all.layout.Out)-1] }

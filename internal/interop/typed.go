@@ -18,6 +18,7 @@ type typedCall struct {
 	env           *Env
 	plan          *plan
 	lanes         *lanes
+	unstaged      []int // see unstagedOrder
 	isConstructor bool
 	receiver      Value // null unless the func is bound to one
 }
@@ -92,6 +93,7 @@ func (s *session) newFunc(sig signature, class *vm.Class, how form, wanted selec
 		c.lanes = s.lanesOf(sig, p.params, p.result)
 	}
 	if c.lanes != nil {
+		c.unstaged = c.unstagedOrder()
 		return gocall.Make(sig.goType, c.lanes.layout, c.inRegisters), nil
 	}
 	return reflect.MakeFunc(sig.goType, c.byReflection), nil
@@ -111,24 +113,13 @@ func (c *typedCall) inRegisters(r *gocall.Registers) {
 	if c.takesContext {
 		ctx = gocall.Interface[context.Context](r, all.layout.In[0])
 	}
-	err := c.env.do(ctx, func(s *session) error {
-		var room [usualArguments]argument
-		args, err := c.bound(s, room[:0])
-		if err == nil {
-			args, err = s.start(c.plan, c.isConstructor, args)
+	err := c.env.do(ctx, func(s *session) (err error) {
+		var word uint64
+		if c.unstaged != nil {
+			word, err = c.callUnstaged(s, r)
+		} else {
+			word, err = c.callStaged(s, r)
 		}
-		if err != nil {
-			return err
-		}
-		for i := range all.params {
-			l := &all.params[i]
-			v, err := l.toJava(s, r)
-			if err != nil {
-				return c.plan.explain(err, i)
-			}
-			args = append(args, s.stage(l.class.Kind, v))
-		}
-		word, err := s.invoke(c.plan.method, c.isConstructor, args)
 		if err != nil || c.result == nil {
 			return err
 		}
@@ -141,10 +132,74 @@ func (c *typedCall) inRegisters(r *gocall.Registers) {
 		all.result.set(r, reflect.Zero(c.result))
 	}
 	if c.mayFail {
-		gocall.SetInterface(r, all.errorSlot(), err)
+		gocall.SetInterface(r, all.errorSlot, err)
 	} else if err != nil {
 		panic(err)
 	}
+}
+
+func (c *typedCall) callStaged(s *session, r *gocall.Registers) (uint64, error) {
+	var room [usualArguments]argument
+	args, err := c.bound(s, room[:0])
+	if err == nil {
+		args, err = s.start(c.plan, c.isConstructor, args)
+	}
+	if err != nil {
+		return 0, err
+	}
+	for i := range c.lanes.params {
+		l := &c.lanes.params[i]
+		v, err := l.toJava(s, r)
+		if err != nil {
+			return 0, c.plan.explain(err, i)
+		}
+		args = append(args, s.stage(l.class.Kind, v))
+	}
+	return s.invoke(c.plan.method, c.isConstructor, args)
+}
+
+// unstagedOrder returns an order in which arguments can go straight to their places, or nil. There
+// may be only one that is not a primitive, since making it can move objects and run Java code.
+func (c *typedCall) unstagedOrder() []int {
+	order := []int{}
+	for i, l := range c.lanes.params {
+		if l.traffic == primitives {
+			order = append(order, i)
+		} else if order = slices.Insert(order, 0, i); len(order) > 1 && c.lanes.params[order[1]].traffic != primitives {
+			return nil
+		}
+	}
+	if c.isConstructor || !c.receiver.IsNull() {
+		return nil
+	}
+	return order
+}
+
+func (c *typedCall) callUnstaged(s *session, r *gocall.Registers) (uint64, error) {
+	m, t := c.plan.method, s.t
+	if m.IsStatic() {
+		if err := t.Initialise(m.Class()); err != nil {
+			return 0, err
+		}
+	}
+	for _, i := range c.unstaged {
+		l := &c.lanes.params[i]
+		if l.traffic == primitives {
+			if bits := r.Bits(l.slot); l.shared.has(bits) {
+				t.Block().Args[i] = wordOfBits(l.kind, bits)
+				continue
+			}
+		}
+		v, err := l.toJava(s, r)
+		if err != nil {
+			return 0, c.plan.explain(err, i)
+		}
+		t.Block().Args[i] = v.Word()
+	}
+	if m.IsStatic() {
+		return t.CallWords(m)
+	}
+	return s.dispatch(m)
 }
 
 func (c *typedCall) byReflection(in []reflect.Value) (out []reflect.Value) {

@@ -9,6 +9,7 @@ import (
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/region"
 )
 
 // Embedder is a Go program that holds Java objects. It is called with the world stopped.
@@ -130,7 +131,7 @@ func (t *Thread) Resume() { t.enter() }
 // Entry is the state of a thread when a call from the embedder began.
 type Entry struct {
 	mark            Mark
-	locks           int
+	locks           uintptr // bytes of the lock stack, which may move
 	sp              uintptr
 	native          *Method
 	exits, contexts int
@@ -141,7 +142,7 @@ type Entry struct {
 // BeginCall starts a call that ctx can end, on a running thread.
 func (t *Thread) BeginCall(ctx context.Context, entry *Entry) {
 	c := &t.cancel
-	entry.mark, entry.locks, entry.sp, entry.native = t.Mark(), len(t.LockStack()), t.block.SP, t.native
+	entry.mark, entry.locks, entry.sp, entry.native = t.Mark(), t.block.LockTop-region.AddressOf(&t.locks[0]), t.block.SP, t.native
 	entry.exits, entry.contexts, entry.depth = len(t.exits), len(c.contexts), c.depth
 	entry.c = t.CFrames()
 	if ctx.Done() != nil {
@@ -198,7 +199,7 @@ func (t *Thread) dropFrames(entry *Entry) {
 			delete(t.tier.swapped, slot)
 		}
 	}
-	for held := t.LockStack(); len(held) > entry.locks; held = t.LockStack() {
+	for held := t.LockStack(); len(held) > 0 && t.block.LockTop-region.AddressOf(&t.locks[0]) > entry.locks; held = t.LockStack() {
 		_ = t.MonitorExit(held[len(held)-1].Object) // it is owned, so this cannot fail
 	}
 }
