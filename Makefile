@@ -11,7 +11,7 @@ WITH_JDK := CORTADO_JDK="$$(go run ./scripts/getjdk)" && export CORTADO_JDK &&
 CASES ?= tests/cases/startup tests/cases/kernels tests/cases/apps
 RUNS ?= 3
 
-.PHONY: build run test test-workloads test-programs bench packages lint dist clean
+.PHONY: build run test test-workloads test-programs test-race bench packages lint dist clean
 
 build:
 	go build -o bin/cortado ./cmd/cortado
@@ -27,6 +27,10 @@ WORKLOAD_FILES = $(shell grep -rl --include='*_test.go' '^//go:build .*workloads
 WORKLOADS = $(shell sed -nE 's/^func ((Test|Example)\w*).*/\1/p' $(WORKLOAD_FILES) | paste -sd'|')
 test-workloads:
 	$(WITH_JDK) go test -timeout 30m -tags workloads -run '^($(WORKLOADS))$$' -skip TestPrograms $(sort $(dir $(WORKLOAD_FILES)))
+
+# The Go API under the race detector, which needs a C compiler and a build of its own.
+test-race:
+	$(WITH_JDK) CGO_ENABLED=1 go test -race -timeout 30m .
 
 # More applications, too slow for CI. They need `make packages SET=programs`.
 test-programs:

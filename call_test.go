@@ -214,7 +214,7 @@ func TestFunc(t *testing.T) {
 	if n, err := parse(ctx, "x"); n != 0 || err == nil {
 		t.Errorf("got %d, %v", n, err)
 	}
-	if n := testing.AllocsPerRun(100, func() { ok(parse(ctx, "1")) }); n != 0 {
+	if n := testing.AllocsPerRun(100, func() { ok(parse(ctx, "1")) }); n != 0 && t.Name() == "TestFunc" { // under stress, collections make some
 		t.Errorf("a typed call makes %v allocations", n)
 	}
 	mixed := ok(cortado.Func[func(bool, int8, uint16, float32, int64, float64, string, []byte) string](ctx, vm, "Overloads.mixed"))

@@ -27,7 +27,21 @@ var fixture = sync.OnceValue(func() []string {
 })
 
 func startFixture(t testing.TB) *cortado.VM {
-	return start(t, cortado.Config{ClassPath: fixture(), Properties: map[string]string{"user.timezone": "UTC"}})
+	config := cortado.Config{ClassPath: fixture(), Properties: map[string]string{"user.timezone": "UTC"}}
+	if strings.HasPrefix(t.Name(), "TestUnderStress") {
+		config.Options = []string{"-Xcortado:gc-stress"}
+	}
+	return start(t, config)
+}
+
+// TestUnderStress moves objects very often, which finds references that a conversion holds for too long.
+func TestUnderStress(t *testing.T) {
+	for name, test := range map[string]func(*testing.T){
+		"overloads": TestOverloads, "conversions": TestConversions, "funcs": TestFunc, "streams": TestStreams,
+		"interfaces": TestGoImplementsInterfaces, "natives": TestBind, "exceptions": TestExceptions,
+	} {
+		t.Run(name, test)
+	}
 }
 
 // ok ends a test at an error.

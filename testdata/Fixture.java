@@ -124,7 +124,15 @@ class Endless {
             public void run() { synchronized (monitor) { lock.lock(); ready.release(); for (;;) LockSupport.park(); } }
         });
         ready.acquireUninterruptibly();
+        // Whatever the endless methods need is loaded before anything is cancelled.
+        try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            server.setSoTimeout(1);
+            server.accept();
+        } catch (IOException expected) {}
+        largest(2);
     }
+
+    static void largest(long n) { java.util.stream.LongStream.range(0, n).boxed().max(Comparator.naturalOrder()); }
 
     static boolean monitorIsFree() throws InterruptedException {
         return Thread.ofPlatform().start(() -> { synchronized (own) {} }).join(java.time.Duration.ofSeconds(20));
@@ -142,7 +150,7 @@ class Endless {
     static void never(String how, Runnable slow) throws Exception {
         switch (how) {
             case "spin" -> { for (long n = 1; n != 0; n = n * 3 | 1) {} }
-            case "library" -> java.util.stream.LongStream.range(0, Long.MAX_VALUE).boxed().max(Comparator.naturalOrder());
+            case "library" -> largest(Long.MAX_VALUE);
             case "sleep" -> Thread.sleep(Long.MAX_VALUE);
             case "resleep" -> { for (;;) try { Thread.sleep(Long.MAX_VALUE); } catch (InterruptedException e) {} }
             case "rewait" -> { for (;;) try { own.wait(); } catch (InterruptedException e) {} }

@@ -40,9 +40,10 @@ type cancellation struct {
 	depth    int // NativeDepth of the innermost of those calls
 	watch    atomic.Pointer[watch]
 
-	cause           error
-	noticed, thrown time.Time
-	forced          bool // Java frames have been unwound
+	cause          error
+	noticed, asked time.Time     // when the context was found done, and when forceEnd last ran
+	handling       time.Duration // what handlers have had since the last throw
+	forced         bool          // Java frames have been unwound
 }
 
 // watch wakes a waiting thread once one of its contexts is done.
@@ -190,13 +191,16 @@ func (t *Thread) cancelAtWait() error {
 
 func (t *Thread) forceEnd() error {
 	c := &t.cancel
+	now, hasThrown := time.Now(), c.asked.After(c.noticed)
+	// A longer gap is most likely a busy machine's, and was of no use to the handlers.
+	c.asked, c.handling = now, c.handling+min(now.Sub(c.asked), nudgeInterval)
 	switch {
-	case c.thrown.After(c.noticed) && time.Since(c.thrown) < handlerTime:
+	case hasThrown && c.handling < handlerTime:
 		return nil
-	case c.thrown.After(c.noticed) && time.Since(c.noticed) >= abandonAfter:
+	case hasThrown && now.Sub(c.noticed) >= abandonAfter:
 		return errAbandoned
 	}
-	c.thrown, c.forced = time.Now(), true
+	c.handling, c.forced = 0, true
 	t.interruptSelf()
 	return t.Throw("java/lang/Error", "the call from Go was cancelled")
 }
