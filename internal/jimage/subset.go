@@ -40,7 +40,9 @@ func (im *Image) WriteSubset(w io.Writer, hasModule func(name string) bool, edit
 			binary.LittleEndian.PutUint32(index.offsets[4*slot:], 0)
 		}
 	}
-	slices.SortFunc(kept, func(a, b keptResource) int { return cmp.Compare(a.attributes[attributeOffset], b.attributes[attributeOffset]) })
+	slices.SortFunc(kept, func(a, b keptResource) int {
+		return cmp.Compare(a.attributes[attributeOffset], b.attributes[attributeOffset])
+	})
 	clear(index.locations)
 	var end uint64
 	for i := range kept {
