@@ -14,6 +14,9 @@ import (
 // wholeModules must have every native implemented or listed as unsupported.
 var wholeModules = []string{"java.base", "java.management", "jdk.management", "jdk.net", "java.instrument", "jdk.attach", "java.prefs", "java.rmi", "jdk.security.auth"}
 
+// inSomeUpdates came or went between updates of JDK 25.
+var inSomeUpdates = []string{"java/io/Console.istty()Z", "java/io/Console.ttyStatus()I"}
+
 func declarations(t *testing.T) map[string]native.Declaration {
 	all := map[string]native.Declaration{}
 	for _, area := range areas {
@@ -71,6 +74,8 @@ func TestDeclarationsMatchTheLibrary(t *testing.T) {
 		}
 	}
 	for name := range unmatched {
-		t.Errorf("%s is not a method of the library", name)
+		if !slices.Contains(inSomeUpdates, name) {
+			t.Errorf("%s is not a method of the library", name)
+		}
 	}
 }

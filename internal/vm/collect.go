@@ -12,6 +12,7 @@ import (
 // collectionState is the VM's side of garbage collection.
 type collectionState struct {
 	count            atomic.Uint64
+	turn             sync.Mutex // threads wait for it stopped, so its holder may stop
 	referenceHandler atomic.Pointer[Thread]
 	referenceMaps    sync.Map // abi.Offset of a method to its *verify.ReferenceMap
 	// metaspaceMark is the size of the method area at which to look for dead loaders.
@@ -45,18 +46,7 @@ func (t *Thread) allocateOld(c *Class, size uint64) (heap.Ref, error) {
 func (t *Thread) collectAndAllocate(class abi.Offset, size uint64) (ref heap.Ref, err error) {
 	for attempt := 0; !t.noCollection; attempt++ {
 		var result heap.Result
-		seen := t.vm.collections.count.Load()
-		t.StopTheWorld(func() {
-			if t.vm.collections.count.Load() != seen {
-				ref = t.heap.Allocate(&t.block.Buffer, class, size)
-			}
-			if ref == 0 {
-				result = t.vm.collect(heap.Request{Need: size, Cause: "Allocation Failure"})
-			}
-			if result.Satisfied {
-				ref = t.heap.Allocate(&t.block.Buffer, class, size)
-			}
-		})
+		ref, result = t.allocateAfterCollection(class, size)
 		if !result.Hindered || !t.waitForPins(attempt) {
 			break
 		}
@@ -65,6 +55,26 @@ func (t *Thread) collectAndAllocate(class abi.Offset, size uint64) (ref heap.Ref
 		return 0, t.throwOutOfMemory("Java heap space")
 	}
 	return ref, nil
+}
+
+// allocateAfterCollection lets one thread at a time collect. Those that ran out of room
+// with it use what it freed: for each to stop thousands of others would take minutes.
+func (t *Thread) allocateAfterCollection(class abi.Offset, size uint64) (ref heap.Ref, result heap.Result) {
+	c := &t.vm.collections
+	seen := c.count.Load()
+	t.Blocking(c.turn.Lock)
+	defer c.turn.Unlock()
+	if c.count.Load() != seen {
+		ref = t.heap.Allocate(&t.block.Buffer, class, size)
+	}
+	if ref == 0 {
+		t.StopTheWorld(func() {
+			if result = t.vm.collect(heap.Request{Need: size, Cause: "Allocation Failure"}); result.Satisfied {
+				ref = t.heap.Allocate(&t.block.Buffer, class, size)
+			}
+		})
+	}
+	return ref, result
 }
 
 // Collect runs a full collection.

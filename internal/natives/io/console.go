@@ -21,6 +21,14 @@ func ttyStatus(t *vm.Thread) (status int32) {
 	return status
 }
 
+// isInteractive is what updates before 25.0.3 ask instead.
+//
+//java:static java/io/Console.istty()Z
+func isInteractive(t *vm.Thread) bool {
+	const inputAndOutput = 3
+	return ttyStatus(t)&inputAndOutput == inputAndOutput
+}
+
 //java:static jdk/internal/io/JdkConsoleImpl.echo(Z)Z
 func setEcho(t *vm.Thread, on bool) (bool, error) {
 	wasOn, err := posix.Query(t, 0, func(fd int) (bool, error) {

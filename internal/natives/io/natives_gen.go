@@ -11,6 +11,8 @@ import (
 // Lookup returns the native with a JVM name, or nil if this package has none.
 func Lookup(name string) vm.Native {
 	switch name {
+	case "java/io/Console.istty()Z":
+		return isInteractiveAdapter
 	case "java/io/Console.ttyStatus()I":
 		return ttyStatusAdapter
 	case "java/io/FileCleanable.cleanupClose0(IJ)V":
@@ -112,6 +114,7 @@ func Lookup(name string) vm.Native {
 // Declarations lists the methods that [Lookup] knows.
 func Declarations() []native.Declaration {
 	return []native.Declaration{
+		{Name: "java/io/Console.istty()Z", Static: true},
 		{Name: "java/io/Console.ttyStatus()I", Static: true},
 		{Name: "java/io/FileCleanable.cleanupClose0(IJ)V", Static: true},
 		{Name: "java/io/FileDescriptor.close0()V"},
@@ -164,6 +167,10 @@ func Declarations() []native.Declaration {
 
 func ttyStatusAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(uint32(ttyStatus(t))), nil
+}
+
+func isInteractiveAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return native.BoolWord(isInteractive(t)), nil
 }
 
 func setEchoAdapter(t *vm.Thread, args []uint64) (uint64, error) {
