@@ -89,7 +89,9 @@ func (h *header) extents() (checksums uint64, sections [sectionCount]uint64, siz
 	return checksums, sections, region.AlignUp(size, region.PageSize)
 }
 
-func chunkOf(section []byte, i int) []byte { return section[i*chunkSize : min((i+1)*chunkSize, len(section))] }
+func chunkOf(section []byte, i int) []byte {
+	return section[i*chunkSize : min((i+1)*chunkSize, len(section))]
+}
 
 func checksum(bytes []byte) uint32 { return crc32.ChecksumIEEE(bytes) }
 
