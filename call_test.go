@@ -233,8 +233,8 @@ func TestFunc(t *testing.T) {
 	if got := ok(format("%s-%03d", "a", 7)); got != "a-007" {
 		t.Error(got)
 	}
-	property := ok(cortado.Func[func(string) (*string, error)](ctx, vm, "java.lang.System.getProperty"))
-	if got := ok(property("absent")); got != nil {
+	property := ok(cortado.Func[func(string, *string) (*string, error)](ctx, vm, "java.lang.System.getProperty"))
+	if got := ok(property("absent", nil)); got != nil || *ok(property("absent", new("default"))) != "default" {
 		t.Error(got)
 	}
 	if compare := ok(cortado.As[func(a, b string) int](ok(vm.Get(ctx, "java.lang.String.CASE_INSENSITIVE_ORDER")))); compare("a", "B") >= 0 {

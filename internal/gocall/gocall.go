@@ -123,6 +123,9 @@ func (r *Registers) SetPointer(s Slot, pointer reflect.Value) {
 	r.words[s.index], r.pointers[s.index] = 0, pointer.UnsafePointer()
 }
 
+// Pointer returns a *T.
+func Pointer[T any](r *Registers, s Slot) *T { return (*T)(r.pointers[s.index]) }
+
 // Bits returns a number or a bool, with the sign of a signed integer extended.
 func (r *Registers) Bits(s Slot) uint64 {
 	switch {

@@ -67,6 +67,7 @@ const (
 	primitives         // a Go number and a Java primitive
 	boxes              // a Go number and an object
 	texts
+	optionalTexts // *string, which is how Go takes a string that may be null
 	byteArrays
 	values
 )
@@ -84,6 +85,8 @@ func (s *session) laneOf(slot gocall.Slot, goType reflect.Type, class *vm.Class)
 		l.traffic = boxes
 	case kind == reflect.String && s.env.vm.StringClass().IsSubtypeOf(class):
 		l.traffic = texts
+	case goType == reflect.TypeFor[*string]() && s.env.vm.StringClass().IsSubtypeOf(class):
+		l.traffic = optionalTexts
 	case kind == reflect.Slice && goType.Elem().Kind() == reflect.Uint8 && (class.Name() == "[B" || class == object):
 		l.traffic = byteArrays
 	}
@@ -101,6 +104,11 @@ func (l *lane) toJava(s *session, r *gocall.Registers) (vm.Value, error) {
 		return s.scalarToJava(scalar{l.slot.Kind, bits}, javaKinds[l.slot.Kind], l.class)
 	case texts:
 		return s.newString(r.String(l.slot))
+	case optionalTexts:
+		if text := gocall.Pointer[string](r, l.slot); text != nil {
+			return s.newString(*text)
+		}
+		return vm.Object(0), nil
 	case byteArrays:
 		array, err := s.t.NewBytes(r.Bytes(l.slot))
 		return vm.Object(array), err
@@ -136,6 +144,11 @@ func (l *lane) toGo(s *session, r *gocall.Registers, word uint64) error {
 			r.SetString(l.slot, s.t.GoString(object))
 			return nil
 		}
+	case optionalTexts:
+		if object != 0 && s.t.ClassOf(object) == s.env.vm.StringClass() {
+			r.SetPointer(l.slot, reflect.ValueOf(new(s.t.GoString(object))))
+			return nil
+		}
 	case byteArrays:
 		if object != 0 && s.t.ClassOf(object).Name() == "[B" {
 			r.SetBytes(l.slot, s.goBytes(object))
@@ -158,6 +171,8 @@ func (l *lane) set(r *gocall.Registers, v reflect.Value) {
 		r.SetBits(l.slot, scalarOf(v).bits)
 	case texts:
 		r.SetString(l.slot, v.String())
+	case optionalTexts:
+		r.SetPointer(l.slot, v)
 	case byteArrays:
 		r.SetBytes(l.slot, v.Bytes())
 	default:

@@ -109,6 +109,21 @@ func (t *Thread) newString(d stringData, allocate func(*Class, uint64) (heap.Ref
 	return s, err
 }
 
+// newShortString makes a Latin-1 string if the thread's buffer has room for all of it, and returns null if not.
+func (t *Thread) newShortString(data []byte) heap.Ref {
+	known, buffer := &t.vm.known, &t.block.Buffer
+	arraySize := heap.ArraySize(uint64(len(data)), 0)
+	if arraySize+uint64(known.string.Size) > buffer.End-buffer.Top || t.vm.tools.memory.Load() != nil {
+		return 0
+	}
+	array := t.heap.Allocate(buffer, known.byteArray.Self, arraySize)
+	t.heap.SetLength(array, len(data))
+	copy(heap.Elements[byte](t.heap, array), data)
+	s := t.heap.Allocate(buffer, known.string.Self, uint64(known.string.Size))
+	*heap.Field[heap.Ref](t.heap, s, known.stringValue) = array // a young object needs no card marked
+	return s
+}
+
 // NewString returns a Java string for UTF-8 text.
 func (t *Thread) NewString(s string) (heap.Ref, error) {
 	ref, _, err := t.NewCheckedString(s)
@@ -118,6 +133,9 @@ func (t *Thread) NewString(s string) (heap.Ref, error) {
 // NewCheckedString is NewString, and reports whether the text was valid UTF-8.
 func (t *Thread) NewCheckedString(s string) (ref heap.Ref, valid bool, err error) {
 	if data := region.StringBytes(s); isASCII(data) {
+		if ref = t.newShortString(data); ref != 0 {
+			return ref, true, nil
+		}
 		ref, err = t.newString(stringData{data, coderLatin1}, t.allocate)
 		return ref, true, err
 	}
