@@ -15,6 +15,8 @@ import (
 const FaultStub = abi.CodeStart
 
 // What the handler needs, to tell generated code from Go's.
+//
+//nolint:unused // by the assembly
 const (
 	codeSize      = abi.CodeEnd - abi.CodeStart
 	baseAlignment = region.HugePageSize

@@ -119,8 +119,18 @@ func (h *Host) CloseDescriptor(number int32) error {
 		defer h.descriptors.replace(null, nil) //nolint:errcheck // nothing was written to it
 		return h.Redirect(null, number)
 	}
+	if h.sharesWithC.Load() {
+		if d, err := h.Acquire(number); err == nil {
+			d.borrowed = false
+			d.Release()
+		}
+	}
 	return h.descriptors.replace(number, nil)
 }
+
+// ShareWithC lets a VM that owns its process use and close descriptors that C code has opened.
+// In any other they could be the host's.
+func (h *Host) ShareWithC() { h.sharesWithC.Store(h.config.OwnsProcess) }
 
 // Duplicate is dup(2).
 func (h *Host) Duplicate(number int32) (int32, error) {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Config says what a VM sees of the world. Each nil field stands for the process's own.
@@ -36,6 +37,7 @@ type Host struct {
 	slots       chan struct{} // one for each virtual thread in a system call
 	output      sync.Mutex    // orders writes to Stdout and Stderr, which may be one writer
 	pumps       sync.WaitGroup
+	sharesWithC atomic.Bool
 }
 
 // New makes a host. It asks nothing of the operating system until that is needed.

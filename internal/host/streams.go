@@ -25,7 +25,7 @@ func (h *Host) inherit(number int32) (*Descriptor, error) {
 	case 2:
 		stream = h.config.Stderr
 	default:
-		if flags, err := unix.FcntlInt(uintptr(number), unix.F_GETFD, 0); err != nil || flags&unix.FD_CLOEXEC != 0 {
+		if flags, err := unix.FcntlInt(uintptr(number), unix.F_GETFD, 0); err != nil || flags&unix.FD_CLOEXEC != 0 && !h.sharesWithC.Load() {
 			return nil, unix.EBADF
 		}
 	}

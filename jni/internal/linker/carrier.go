@@ -94,7 +94,7 @@ func (p *process) newEnv() (*abi.Env, error) {
 		bottom, size uintptr
 	}
 	query := allocate[stackQuery](p)
-	attributes := region.AddressOf(query)
+	attributes := region.AddressOf(&query.attributes)
 	defer p.callDirectly("free", attributes)
 	if status := int32(p.callDirectly("pthread_getattr_np", p.callDirectly("pthread_self"), attributes)); status != 0 {
 		return nil, unix.Errno(status)

@@ -122,6 +122,7 @@ func newLinker(machine *vm.VM, layout glue.Layout) (*linker, error) {
 	if machine.Options().Exit != nil {
 		p.useLocale()
 	}
+	machine.Host().ShareWithC()
 	p.admit(l)
 	return l, nil
 }

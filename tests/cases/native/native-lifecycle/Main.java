@@ -1,5 +1,6 @@
 // Libraries that fail to load, that are unloaded, and that are in use when the program ends.
 // gc-stress: -Xcortado:gc-stress=200
+import java.io.*;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -10,6 +11,8 @@ public class Main {
     static native void block(Runnable first);
     static native void exit(int code);
     static native void fatal();
+    static native int openPipe(FileDescriptor writing);
+    static native int drain(int reading);
 
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
@@ -29,6 +32,15 @@ public class Main {
                         Thread.sleep(5);
                     }
                 }
+            }
+            case "descriptor" -> {
+                load("hooks", "succeed");
+                var writing = new FileDescriptor();
+                int reading = openPipe(writing);
+                try (var out = new FileOutputStream(writing)) {
+                    out.write(new byte[5]);
+                }
+                System.out.println("read " + drain(reading));
             }
             case "linked" -> {
                 System.loadLibrary("linked");

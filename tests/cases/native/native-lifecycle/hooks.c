@@ -1,3 +1,5 @@
+#define _GNU_SOURCE
+#include <fcntl.h>
 #include <jni.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,3 +49,17 @@ NATIVE(void, block, jobject first) {
 
 NATIVE(void, exit, jint code) { exit(code); }
 NATIVE(void, fatal) { E->FatalError(env, "gave up"); }
+
+NATIVE(jint, openPipe, jobject writing) {
+	int ends[2];
+	if (pipe2(ends, O_CLOEXEC | O_NONBLOCK)) return -1;
+	E->SetIntField(env, writing, E->GetFieldID(env, E->GetObjectClass(env, writing), "fd", "I"), ends[1]);
+	return ends[0];
+}
+
+// Returns the count of bytes, or -1 if the other end is still open.
+NATIVE(jint, drain, jint reading) {
+	char bytes[10];
+	jint count = read(reading, bytes, sizeof bytes);
+	return read(reading, bytes, sizeof bytes) == 0 ? count : -1;
+}
