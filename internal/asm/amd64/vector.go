@@ -8,7 +8,7 @@ const (
 
 	vectorAnd       = packed66 | 0xDB
 	vectorXor       = packed66 | 0xEF
-	shuffleBytes    = packed38 | 0x00
+	shuffleBytes    = packed38
 	shuffleWords    = packed66 | 0x70 // of 32 bits
 	multiplyHalves  = packed66 | 0xF4 // the low 32 bits of each 64
 	extractHighHalf = packed3A | long | 0x39
