@@ -170,7 +170,7 @@ func (t *Thread) closeAccounts() {
 // AllocatedBytes returns how much all threads have ever allocated. The world must be stopped.
 func (vm *VM) AllocatedBytes() uint64 {
 	total := vm.accounts.retired.Load()
-	for t := range vm.threads.all {
+	for t := range vm.threads.All {
 		total += t.block.Buffer.Allocated()
 	}
 	return total

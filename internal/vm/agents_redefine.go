@@ -236,7 +236,7 @@ func (vm *VM) callObjectConstructor() {
 		return
 	}
 	vm.agents.objectConstructorChanged = true
-	for u := range vm.loaders.units.all {
+	for u := range vm.loaders.units.All {
 		for _, c := range u.structures() {
 			for i := range c.Methods() {
 				m := &c.Methods()[i]

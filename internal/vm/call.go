@@ -5,6 +5,7 @@ import (
 	"github.com/cortadovm/cortado/internal/bridge"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
 // exit is a point where Java code left for Go, and Go called Java again.
@@ -29,7 +30,7 @@ func (t *Thread) CallWords(m *Method) (uint64, error) { return t.callCells(m.Cel
 func (t *Thread) callCells(cells abi.Offset) (uint64, error) {
 	block := t.block
 	outer := exit{block.SP, t.native}
-	if outer.sp < block.StackLimit-reservedStack {
+	if outer.sp < block.StackLimit-stacks.Reserved {
 		return 0, t.throwStackOverflow()
 	}
 	t.exits, t.native, block.Callee = append(t.exits, outer), nil, cells

@@ -10,6 +10,7 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/registry"
 )
 
 // Embedder is a Go program that holds Java objects. It is called with the world stopped.
@@ -26,7 +27,7 @@ type embedding struct {
 	caller   atomic.Pointer[Class]
 
 	mu    sync.Mutex
-	peers registry[Peer]
+	peers registry.Table[Peer]
 	young []*Peer // those whose objects may be young
 }
 
@@ -75,16 +76,14 @@ func (t *Thread) AddPeer(object heap.Ref, value any) uint32 {
 	e, p := &t.vm.embedding, &Peer{Value: value, object: object}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	p.number, e.young = e.peers.add(p), append(e.young, p)
+	p.number, e.young = e.peers.Add(p), append(e.young, p)
 	return p.number
 }
 
 // PeerOf returns the value that AddPeer gave a number, or nil if that was for another object.
 func (t *Thread) PeerOf(object heap.Ref, number uint32) any {
-	if slots := t.vm.embedding.peers.table(); int(number) < len(slots) {
-		if p := slots[number].Load(); p != nil && p.object == object {
-			return p.Value
-		}
+	if p := t.vm.embedding.peers.Find(number); p != nil && p.object == object {
+		return p.Value
 	}
 	return nil
 }
@@ -97,7 +96,7 @@ func (e *embedding) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap
 			p.object = survivor(p.object)
 		}
 		if p.object == 0 {
-			e.peers.remove(p.number)
+			e.peers.Remove(p.number)
 		} else if h.IsYoung(p.object) {
 			e.young = append(e.young, p)
 		}
@@ -108,7 +107,7 @@ func (e *embedding) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap
 		}
 		return
 	}
-	for p := range e.peers.all {
+	for p := range e.peers.All {
 		visit(p)
 	}
 }

@@ -226,7 +226,7 @@ func (vm *VM) GlobalIn(root abi.Offset) Global { return Global{vm.heap, root} }
 
 // HasOnStack reports whether an address is in the thread's Java frames.
 func (t *Thread) HasOnStack(address uintptr) bool {
-	return address >= t.block.SP && address < t.stack.top()
+	return address >= t.block.SP && address < t.stack.Top()
 }
 
 // StringLayout returns the offsets of a String's value and coder.

@@ -26,7 +26,7 @@ func (vm *VM) eachPin(visit func(*Thread, *abi.Pin)) {
 	if vm.linker() == nil {
 		return
 	}
-	for t := range vm.threads.all {
+	for t := range vm.threads.All {
 		if t.carrier != nil {
 			pins := t.carrier.Pins()
 			for i := range pins {

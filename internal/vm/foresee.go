@@ -95,7 +95,7 @@ type ClassFinder func(name string) (ClassSource, error)
 // named modules. No other thread may be using the loader.
 func (vm *VM) ReplaceSearch(l *Loader, find ClassFinder) {
 	owners := map[string]*Loader{}
-	for m := range vm.modules.all {
+	for m := range vm.modules.All {
 		if m == m.loader.unnamed {
 			for pkg := range m.loader.packages {
 				owners[pkg] = m.loader

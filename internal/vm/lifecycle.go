@@ -168,7 +168,7 @@ func (t *Thread) Detach(failure error) { t.end(failure, false) }
 // end is Detach. If the goroutine ends too, so can an OS thread that has C code's own state.
 func (t *Thread) end(failure error, withGoroutine bool) {
 	if len(t.exits) > 0 {
-		t.dropFrames(&Entry{sp: t.stack.top()})
+		t.dropFrames(&Entry{sp: t.stack.Top()})
 	}
 	if failure != nil && !errors.Is(failure, ErrHalted) {
 		t.dispatchUncaught(failure)

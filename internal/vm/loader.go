@@ -8,6 +8,7 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/registry"
 )
 
 // Loader is the VM's side of a class loader. It is good while its ClassLoader is reachable.
@@ -28,8 +29,8 @@ type Loader struct {
 type loaderRegistry struct {
 	// mu guards every loader's classes, every unit and the class hierarchy.
 	mu sync.RWMutex
-	registry[Loader]
-	units       registry[unit]
+	registry.Table[Loader]
+	units       registry.Table[unit]
 	boot        *Loader
 	application atomic.Uint32 // the number of the application class loader
 	anyMortal   bool
@@ -55,7 +56,7 @@ func (r *loaderRegistry) open(vm *VM) {
 
 func (vm *VM) newLoader(trusted, permanent bool) *Loader {
 	l := &Loader{trusted: trusted, classes: map[string]*Class{}, packages: map[string]*modulePackage{}}
-	l.id, l.unit = vm.loaders.add(l), vm.newUnit(l, permanent)
+	l.id, l.unit = vm.loaders.Add(l), vm.newUnit(l, permanent)
 	l.unnamed = vm.modules.newModule(l, "")
 	vm.loaders.anyMortal = vm.loaders.anyMortal || !permanent
 	return l
@@ -63,7 +64,7 @@ func (vm *VM) newLoader(trusted, permanent bool) *Loader {
 
 func (vm *VM) forgetLoader(l *Loader) {
 	l.dead = true
-	vm.loaders.remove(l.id)
+	vm.loaders.Remove(l.id)
 }
 
 // BootLoader returns the bootstrap class loader.
@@ -76,7 +77,7 @@ func (l *Loader) IsBoot() bool { return l.unit.keeper == 0 }
 func (l *Loader) IsTrusted() bool { return l.trusted }
 
 // DefiningLoader returns the loader that defined a class.
-func (vm *VM) DefiningLoader(c *Class) *Loader { return vm.loaders.at(c.State().Loader) }
+func (vm *VM) DefiningLoader(c *Class) *Loader { return vm.loaders.At(c.State().Loader) }
 
 // LoaderObject returns a loader's java.lang.ClassLoader, which is null for the bootstrap loader.
 func (t *Thread) LoaderObject(l *Loader) heap.Ref {
@@ -96,12 +97,12 @@ func (t *Thread) LoaderOf(object heap.Ref) (*Loader, error) {
 	c := t.ClassOf(object)
 	number := heap.Field[uint32](t.heap, object, c.Injected)
 	if id := atomic.LoadUint32(number); id != 0 {
-		return r.at(id), nil
+		return r.At(id), nil
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if *number != 0 {
-		return r.at(*number), nil
+		return r.At(*number), nil
 	}
 	builtIn := func(name string) bool { return c.Trusted && c.Name() == "jdk/internal/loader/ClassLoaders$"+name }
 	platform, application := builtIn("PlatformClassLoader"), builtIn("AppClassLoader")

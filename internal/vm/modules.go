@@ -8,6 +8,7 @@ import (
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/vm/registry"
 )
 
 // Module is the VM's side of a run-time module (JVMS 5.3.6): what access control needs.
@@ -34,7 +35,7 @@ type modulePackage struct {
 
 type moduleRegistry struct {
 	mu sync.RWMutex // guards modules, and the packages of loaders
-	registry[Module]
+	registry.Table[Module]
 	boot    *Loader
 	base    *Module
 	started atomic.Bool // until then every class is in java.base and may use any other
@@ -48,7 +49,7 @@ func (r *moduleRegistry) newModule(l *Loader, name string) *Module {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	m := &Module{loader: l, Name: name}
-	m.id = r.add(m)
+	m.id = r.Add(m)
 	return m
 }
 
@@ -70,9 +71,9 @@ func (r *moduleRegistry) bootModuleOf(pkg string) string { return r.moduleOf(r.b
 
 func (r *moduleRegistry) forgetDead() {
 	isDead := func(m *Module) bool { return m.loader.dead }
-	for m := range r.all {
+	for m := range r.All {
 		if m.loader.dead {
-			r.remove(m.id)
+			r.Remove(m.id)
 			continue
 		}
 		m.reads = slices.DeleteFunc(m.reads, isDead)
@@ -85,7 +86,7 @@ func (r *moduleRegistry) forgetDead() {
 }
 
 // ModuleOfClass returns the module of a class.
-func (vm *VM) ModuleOfClass(c *Class) *Module { return vm.modules.at(c.State().Module) }
+func (vm *VM) ModuleOfClass(c *Class) *Module { return vm.modules.At(c.State().Module) }
 
 // IsNamed reports whether the module has a name.
 func (m *Module) IsNamed() bool { return m.Name != "" }
@@ -105,7 +106,7 @@ func (t *Thread) ModuleObject(m *Module) heap.Ref {
 // moves no objects.
 func (t *Thread) ModuleOf(object heap.Ref) (*Module, error) {
 	if id := *heap.Field[uint32](t.heap, object, t.ClassOf(object).Injected); id != 0 {
-		return t.vm.modules.at(id), nil
+		return t.vm.modules.At(id), nil
 	}
 	if Get[heap.Ref](t, object, "name") != 0 {
 		return nil, t.Throw(IllegalArgumentException, "module is not valid")

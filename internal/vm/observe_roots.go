@@ -10,7 +10,7 @@ import (
 // VisitPermanentRoots visits the roots of the classes that are never unloaded, and the VM's
 // own. The world must be stopped.
 func (vm *VM) VisitPermanentRoots(visit func(root abi.Offset, object heap.Ref)) {
-	for u := range vm.loaders.units.all {
+	for u := range vm.loaders.units.All {
 		if u.permanent {
 			u.arena.EachRoot(func(slot *heap.Ref) { visit(region.OffsetOf[abi.Offset](vm.space, slot), *slot) })
 		}

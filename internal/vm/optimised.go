@@ -165,7 +165,7 @@ func (vm *VM) classesUnloading([]*Class) {
 // what has no frames. The world is stopped.
 func (vm *VM) sweepCode() {
 	vm.tier().Sweep(func(isInvalid func(*code.Blob) bool) {
-		for t := range vm.threads.all {
+		for t := range vm.threads.All {
 			for f := range t.machineFrames {
 				if f.blob.Kind == code.Optimised && isInvalid(f.blob) {
 					t.swapReturnAddress(f)

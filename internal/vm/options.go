@@ -113,3 +113,7 @@ func (o *Options) Property(key string) (value string, found bool) {
 	}
 	return value, found
 }
+
+// frameSizeAllowance scales -Xss. A deep recursion is compiled by HotSpot on its way
+// down, so that its frames can be smaller than our baseline ones.
+const frameSizeAllowance = 2

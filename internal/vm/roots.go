@@ -14,7 +14,7 @@ import (
 type collectorClient VM
 
 func (c *collectorClient) RetireBuffers() {
-	for t := range c.threads.all {
+	for t := range c.threads.All {
 		if !t.settled {
 			heap.Retire(&t.block.Buffer)
 		}
@@ -27,7 +27,7 @@ func (c *collectorClient) Roots(young bool, visit func(*heap.Ref)) {
 		visit(slot)
 		holdsYoung = holdsYoung || c.heap.IsYoung(*slot)
 	}
-	for t := range c.threads.all {
+	for t := range c.threads.All {
 		if young && t.settled {
 			continue
 		}

@@ -90,7 +90,7 @@ func (vm *VM) stopTheWorld(operation func()) {
 	defer vm.threads.mu.Unlock()
 	w.attention.Or(attentionStop)
 	defer w.attention.And(^uint32(attentionStop))
-	for t := range vm.threads.all {
+	for t := range vm.threads.All {
 		t.awaitStopped()
 	}
 	w.order.pass()

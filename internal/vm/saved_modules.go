@@ -35,7 +35,7 @@ func (vm *VM) moduleKey() uint32 {
 }
 
 func (r *moduleRegistry) named() []*Module {
-	return slices.DeleteFunc(slices.Collect(r.all), func(m *Module) bool { return !m.IsNamed() })
+	return slices.DeleteFunc(slices.Collect(r.All), func(m *Module) bool { return !m.IsNamed() })
 }
 
 // areArchivable reports whether the boot layer was made without a warning.

@@ -8,6 +8,7 @@ import (
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
 // serve handles one exit of generated code to Go.
@@ -122,7 +123,7 @@ func (t *Thread) mayUseReservedStack() bool {
 	const deepestSection = 16 // frames
 	depth := 0
 	for f := range t.Frames {
-		if depth++; depth > deepestSection || t.block.SP < t.block.StackLimit-reservedStack {
+		if depth++; depth > deepestSection || t.block.SP < t.block.StackLimit-stacks.Reserved {
 			break
 		}
 		// A section is entered only with the reserve whole, so its own prologue does not count.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/vm/registry"
+	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
 // Thread is a Java thread: a Java stack, and the goroutine that is using it.
@@ -15,7 +17,7 @@ type Thread struct {
 	vm     *VM
 	heap   *heap.Heap
 	block  *abi.Thread
-	stack  javaStack
+	stack  stacks.Stack
 	id     int64
 	number uint32 // in the registry
 
@@ -79,7 +81,7 @@ func (t *Thread) Object() heap.Ref { return t.block.Carrier }
 // thread must not wait for it.
 type threadRegistry struct {
 	mu sync.Mutex
-	registry[Thread]
+	registry.Table[Thread]
 	lastID    int64
 	counts    ThreadCounts
 	users     int           // live threads that are not daemons
@@ -97,22 +99,22 @@ func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error)
 		return nil, ErrHalted
 	}
 	defer vm.threads.alive.Done()
-	stack, err := vm.stacks.take(stackSize)
+	stack, err := vm.stacks.Take(stackSize)
 	if err != nil {
 		return nil, err
 	}
 	t := &Thread{
-		vm: vm, heap: vm.heap, stack: stack, block: stack.block(),
+		vm: vm, heap: vm.heap, stack: stack, block: stack.Block(),
 		wake: make(chan struct{}, 1), daemon: daemon, virtual: virtual,
 	}
 	*t.block = abi.Thread{
-		Base: vm.space.Base(), SP: stack.top(), StackLimit: stack.limit(),
+		Base: vm.space.Base(), SP: stack.Top(), StackLimit: stack.Limit(),
 		FuelLeft: abi.Fuel,
 	}
 	t.serveFunc, t.cpu.born = t.serve, vm.uptime()
 	t.growLockStack()
 	if !vm.threads.admit(t) {
-		vm.stacks.give(stack)
+		vm.stacks.Give(stack)
 		return nil, ErrHalted
 	}
 	return t, nil
@@ -140,7 +142,7 @@ func (r *threadRegistry) admit(t *Thread) bool {
 	// As on HotSpot, a program whose threads do not race sees the same identity hashes in every run.
 	const goldenRatio = 0x9e3779b97f4a7c15
 	t.block.HashState = uint32(uint64(t.id)*goldenRatio>>32) | 1
-	t.number = r.add(t)
+	t.number = r.Add(t)
 	r.count(t, 1)
 	r.alive.Add(1)
 	return true
@@ -166,24 +168,24 @@ func (t *Thread) retire() {
 	r := &t.vm.threads
 	r.mu.Lock()
 	t.closeAccounts()
-	r.remove(t.number)
+	r.Remove(t.number)
 	r.count(t, -1)
 	r.mu.Unlock()
-	t.vm.stacks.give(t.stack)
+	t.vm.stacks.Give(t.stack)
 	r.alive.Done()
 }
 
 func (r *threadRegistry) each(visit func(*Thread)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for t := range r.all {
+	for t := range r.All {
 		visit(t)
 	}
 }
 
 // Threads yields the threads that have a java.lang.Thread. The world must be stopped.
 func (vm *VM) Threads(yield func(*Thread) bool) {
-	for t := range vm.threads.all {
+	for t := range vm.threads.All {
 		if t.Object() != 0 && !yield(t) {
 			return
 		}
@@ -212,5 +214,5 @@ func (t *Thread) ThreadOf(object heap.Ref) *Thread {
 	if number == 0 {
 		return nil
 	}
-	return t.vm.threads.at(uint32(number))
+	return t.vm.threads.At(uint32(number))
 }

@@ -31,11 +31,11 @@ type unit struct {
 // newUnit registers a unit. The caller holds the registry's lock.
 func (vm *VM) newUnit(loader *Loader, permanent bool) *unit {
 	u := &unit{arena: vm.area.NewArena(), loader: loader, permanent: permanent, recorded: vm.saved.recording.Load()}
-	u.id = vm.loaders.units.add(u)
+	u.id = vm.loaders.units.Add(u)
 	return u
 }
 
-func (vm *VM) unitOf(c *Class) *unit { return vm.loaders.units.at(c.State().Unit) }
+func (vm *VM) unitOf(c *Class) *unit { return vm.loaders.units.At(c.State().Unit) }
 
 // ownCode makes a blob last as long as a class.
 func (vm *VM) ownCode(c *Class, blob *code.Blob) {
@@ -92,7 +92,7 @@ func (c *collectorClient) MoreRoots(isLive func(heap.Ref) bool, visit func(*heap
 	if !c.loaders.boot.unit.live {
 		(*VM)(c).markRunningClasses()
 	}
-	for u := range c.loaders.units.all {
+	for u := range c.loaders.units.All {
 		// A unit without a keeper is still being made.
 		if !u.live && (u.permanent || u.keeper == 0 || isLive(c.heap.Root(u.keeper)) || u.reached()) {
 			u.live, found = true, true
@@ -106,7 +106,7 @@ func (vm *VM) markRunningClasses() {
 	if !vm.loaders.anyMortal {
 		return
 	}
-	for t := range vm.threads.all {
+	for t := range vm.threads.All {
 		for f := range t.Frames {
 			if c := f.Method.Class(); c.Flags&abi.ClassUnloadable != 0 {
 				c.State().Reached = 1
@@ -116,12 +116,12 @@ func (vm *VM) markRunningClasses() {
 }
 
 func (c *collectorClient) MarkingDone(func(heap.Ref) bool) {
-	for u := range c.loaders.units.all {
+	for u := range c.loaders.units.All {
 		switch {
 		case !u.live:
 			u.arena.Clear(methodarea.Roots)
 			c.loaders.dead = append(c.loaders.dead, u)
-			c.loaders.units.remove(u.id)
+			c.loaders.units.Remove(u.id)
 		case !u.permanent:
 			for _, class := range u.classes {
 				class.State().Reached = 0
@@ -185,7 +185,7 @@ func (vm *VM) freeDeadUnits() {
 // forgetInProfiles empties the inline caches that name a dead class, whose offset may be reused.
 func (vm *VM) forgetInProfiles() {
 	isDead := func(class abi.Offset) bool { return vm.area.Class(class).Stage() == methodarea.Dormant }
-	for u := range vm.loaders.units.all {
+	for u := range vm.loaders.units.All {
 		for _, c := range u.structures() {
 			pool := c.Pool()
 			for i := range c.Methods() {
@@ -199,7 +199,7 @@ func (vm *VM) forgetInProfiles() {
 
 // Classes yields every loaded class, arrays and hidden classes included. The world must be stopped.
 func (vm *VM) Classes(yield func(*Class) bool) {
-	for u := range vm.loaders.units.all {
+	for u := range vm.loaders.units.All {
 		for _, c := range u.classes {
 			if !yield(c) {
 				return

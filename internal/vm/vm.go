@@ -34,6 +34,7 @@ import (
 	"github.com/cortadovm/cortado/internal/jimage"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
 // The structures of the method area.
@@ -66,7 +67,7 @@ type VM struct {
 
 	threads  threadRegistry
 	world    world
-	stacks   stackPool
+	stacks   stacks.Pool
 	monitors monitorTable
 	accounts accounts
 	tools    toolState
@@ -149,7 +150,7 @@ func (vm *VM) Close() error {
 }
 
 func (vm *VM) release() error {
-	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.close(), vm.saved.close()}
+	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.Close(), vm.saved.close()}
 	for _, log := range vm.collections.logs {
 		failures = append(failures, log.Close())
 	}

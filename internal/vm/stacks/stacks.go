@@ -1,4 +1,5 @@
-package vm
+// Package stacks provides the memory for Java stacks, outside Go's heap and committed on touch.
+package stacks
 
 import (
 	"cmp"
@@ -13,14 +14,10 @@ import (
 )
 
 const (
-	// frameSizeAllowance scales -Xss. A deep recursion is compiled by HotSpot on its way
-	// down, so that its frames can be smaller than our baseline ones.
-	frameSizeAllowance = 2
-
-	// reservedStack is kept below the limit for @ReservedStackAccess methods, so that an
+	// Reserved is kept below the limit for @ReservedStackAccess methods, so that an
 	// overflow does not leave a lock half taken.
-	reservedStack = 16 << 10
-	stackMargin   = reservedStack + 2*abi.StackSlack
+	Reserved    = 16 << 10
+	stackMargin = Reserved + 2*abi.StackSlack
 
 	smallestStack = 128 << 10
 	largestStack  = 4 << 30
@@ -34,21 +31,25 @@ const (
 	stackRest      = time.Second
 )
 
-// javaStack is a thread's frames, with its thread block at the top.
-type javaStack struct {
+// Stack is a thread's frames, with its thread block at the top.
+type Stack struct {
 	chunk       *region.Region
 	start, size uint64
 }
 
-func (s javaStack) top() uintptr {
+// Top is the address above the first frame.
+func (s Stack) Top() uintptr {
 	return (s.chunk.Base() + uintptr(s.start+s.size) - abi.ThreadSize) &^ 63
 }
 
-func (s javaStack) block() *abi.Thread { return region.Absolute[abi.Thread](s.top()) }
-func (s javaStack) limit() uintptr     { return s.chunk.Base() + uintptr(s.start) + stackMargin }
+// Block returns the thread block, which lies at the top.
+func (s Stack) Block() *abi.Thread { return region.Absolute[abi.Thread](s.Top()) }
 
-// stackPool carves Java stacks from large reservations, and reuses them.
-type stackPool struct {
+// Limit is the address below which a frame overflows the stack.
+func (s Stack) Limit() uintptr { return s.chunk.Base() + uintptr(s.start) + stackMargin }
+
+// Pool carves Java stacks from large reservations, and reuses them.
+type Pool struct {
 	mu        sync.Mutex
 	chunks    []*region.Region
 	free      map[uint64]*freeStacks // by size
@@ -57,9 +58,10 @@ type stackPool struct {
 }
 
 // freeStacks are warm while they have their memory.
-type freeStacks struct{ warm, cold []javaStack }
+type freeStacks struct{ warm, cold []Stack }
 
-func (p *stackPool) take(size uint64) (javaStack, error) {
+// Take returns a stack of at least a size. It may hold what its last thread left.
+func (p *Pool) Take(size uint64) (Stack, error) {
 	size = region.AlignUp(min(max(size, smallestStack), largestStack), smallestStack)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -78,12 +80,12 @@ func (p *stackPool) take(size uint64) (javaStack, error) {
 		count := max(1, min(chunkBytes/size, 8<<min(len(p.chunks), 8)))
 		chunk, err := region.Reserve(count * size)
 		if err != nil {
-			return javaStack{}, err
+			return Stack{}, err
 		}
 		chunk.AvoidHugePages(0, chunk.Size())
 		p.chunks = append(p.chunks, chunk)
 		for i := range count {
-			*list = append(*list, javaStack{chunk, i * size, size})
+			*list = append(*list, Stack{chunk, i * size, size})
 		}
 	}
 	s := (*list)[len(*list)-1]
@@ -91,7 +93,8 @@ func (p *stackPool) take(size uint64) (javaStack, error) {
 	return s, nil
 }
 
-func (p *stackPool) give(s javaStack) {
+// Give takes back a stack that no thread is using.
+func (p *Pool) Give(s Stack) {
 	p.mu.Lock()
 	free := p.free[s.size]
 	free.warm = append(free.warm, s)
@@ -106,7 +109,7 @@ func (p *stackPool) give(s javaStack) {
 	}
 }
 
-func (p *stackPool) coolAll() {
+func (p *Pool) coolAll() {
 	defer p.releasing.Done()
 	p.mu.Lock()
 	lists := slices.Collect(maps.Values(p.free))
@@ -119,7 +122,7 @@ func (p *stackPool) coolAll() {
 
 // cool makes no system call under the lock: when thousands of threads end together, a new
 // one would queue behind them all.
-func (p *stackPool) cool(free *freeStacks, kept int) {
+func (p *Pool) cool(free *freeStacks, kept int) {
 	p.mu.Lock()
 	excess := max(len(free.warm)-kept, 0)
 	batch := free.warm[:excess]
@@ -133,8 +136,8 @@ func (p *stackPool) cool(free *freeStacks, kept int) {
 	}
 }
 
-func releaseStacks(stacks []javaStack) {
-	slices.SortFunc(stacks, func(a, b javaStack) int { return cmp.Compare(a.top(), b.top()) })
+func releaseStacks(stacks []Stack) {
+	slices.SortFunc(stacks, func(a, b Stack) int { return cmp.Compare(a.Top(), b.Top()) })
 	run := stacks[0]
 	for _, s := range stacks[1:] {
 		if s.chunk == run.chunk && s.start == run.start+run.size {
@@ -147,7 +150,8 @@ func releaseStacks(stacks []javaStack) {
 	run.chunk.Release(run.start, run.size)
 }
 
-func (p *stackPool) close() error {
+// Close frees every stack.
+func (p *Pool) Close() error {
 	p.mu.Lock()
 	if p.cooling != nil && p.cooling.Stop() {
 		p.releasing.Done()
