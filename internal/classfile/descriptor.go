@@ -166,6 +166,9 @@ func ClassNameOf(descriptor string) string {
 	return descriptor
 }
 
+// MaxDimensions is the most that an array type may have (JVMS 4.3.2).
+const MaxDimensions = 255
+
 // Dimensions returns the number of array dimensions in a descriptor or class name.
 func Dimensions(descriptor string) int {
 	n := 0
@@ -205,4 +208,20 @@ func JavaMethod(class, name, descriptor string) string {
 		name = JavaName(class) + "." + name
 	}
 	return JavaType(Result(descriptor)) + " " + name + "(" + JavaParams(descriptor) + ")"
+}
+
+// Types yields a method descriptor's parameters and then its result, or a field descriptor itself.
+func Types(descriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if descriptor[0] != '(' {
+			yield(descriptor)
+			return
+		}
+		for parameter := range Params(descriptor) {
+			if !yield(parameter) {
+				return
+			}
+		}
+		yield(Result(descriptor))
+	}
 }

@@ -19,7 +19,6 @@ const (
 
 // Limits of JVMS 4.11.
 const (
-	maxDimensions = 255
 	maxParamSlots = 255
 )
 
@@ -145,8 +144,8 @@ func (p *parser) descriptorEnd(s string, at int) int {
 		case Boolean, Byte, Char, Short, Int, Long, Float, Double:
 			return at + 1
 		case '[':
-			if at-start == maxDimensions {
-				p.fail("Array type descriptor has more than %d dimensions", maxDimensions)
+			if at-start == MaxDimensions {
+				p.fail("Array type descriptor has more than %d dimensions", MaxDimensions)
 			}
 		case Reference:
 			name, _, ended := strings.Cut(s[at+1:], ";")

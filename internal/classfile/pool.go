@@ -205,3 +205,19 @@ func (p Pool) ConstantKind(i Index) Kind {
 	}
 	return Void
 }
+
+// NumberBits returns the bits of an Integer, Float, Long or Double entry, and whether it is one.
+func (p Pool) NumberBits(i Index) (bits uint64, isNumber bool) {
+	switch p.Tag(i) {
+	case TagInteger:
+		return uint64(uint32(p.Int(i))), true
+	case TagFloat:
+		return uint64(math.Float32bits(p.Float(i))), true
+	case TagLong:
+		return uint64(p.Long(i)), true
+	case TagDouble:
+		return math.Float64bits(p.Double(i)), true
+	default:
+		return 0, false
+	}
+}

@@ -121,22 +121,11 @@ func (t *Thread) sealedRefusal(c, super *Class) string {
 		return fmt.Sprintf("Failed same package check: non-public subclass %s is in package '%s' with classloader %s, "+
 			"and sealed class %s is in package '%s' with classloader %s",
 			c.ExternalName(), pkg(c), t.loaderNameOf(c), super.ExternalName(), pkg(super), t.loaderNameOf(super))
-	case !lists(super, permitted, c):
+	case !super.Lists(permitted, c):
 		return fmt.Sprintf("Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
 			c.ExternalName(), super.ExternalName())
 	}
 	return ""
-}
-
-// lists reports whether a list of Class constants in holder's pool names c.
-func lists(holder *Class, constants classfile.IndexList, c *Class) bool {
-	pool := holder.Pool()
-	for index := range constants.All() {
-		if pool.ClassName(index) == c.Name() {
-			return true
-		}
-	}
-	return false
 }
 
 // canAccessMember is JVMS 5.4.4 for a member of holder, which was named through named.
@@ -144,13 +133,7 @@ func (t *Thread) canAccessMember(from, named, holder *Class, access classfile.Ac
 	if access.Has(classfile.AccPrivate) && from != holder {
 		return t.AreNestmates(from, holder)
 	}
-	return canAccessUnlessPrivate(from, named, holder, access), nil
-}
-
-func canAccessUnlessPrivate(from, named, holder *Class, access classfile.Access) bool {
-	return access.Has(classfile.AccPublic) || from.SamePackage(holder) ||
-		access.Has(classfile.AccProtected) && !from.IsInterface() && from.IsSubtypeOf(holder) &&
-			(access.Has(classfile.AccStatic) || named.IsSubtypeOf(from) || from.IsSubtypeOf(named))
+	return from.CanAccessUnlessPrivate(named, holder, access), nil
 }
 
 func (t *Thread) checkFieldAccess(from, named *Class, f *Field) error {

@@ -72,11 +72,12 @@ func (t *Thread) InitiatedClasses(l *Loader) (heap.Ref, error) {
 
 func (t *Thread) classArray(list func() []*Class) (heap.Ref, error) {
 	defer t.Release(t.Mark())
-	var mirrors []Handle
+	var classes []*Class
 	t.StopTheWorld(func() {
-		for _, c := range list() {
-			mirrors = append(mirrors, t.Hold(t.Mirror(c)))
+		classes = list()
+		for _, c := range classes {
+			t.Hold(t.Mirror(c))
 		}
 	})
-	return t.NewArrayWith(t.vm.known.class, len(mirrors), func(i int) (heap.Ref, error) { return mirrors[i].Ref(), nil })
+	return t.Mirrors(classes)
 }

@@ -20,7 +20,7 @@ type Redefinition struct {
 
 // IsModifiable reports whether agents may redefine a class.
 func IsModifiable(c *Class) bool {
-	return !c.IsArray() && !c.IsPrimitive() && !c.IsHidden() && (!c.Trusted || c.Name() != "jdk/internal/vm/Continuation")
+	return c.HasFile() && !c.IsHidden() && (!c.Trusted || c.Name() != "jdk/internal/vm/Continuation")
 }
 
 // revision is a redefinition that has passed its checks.

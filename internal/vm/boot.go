@@ -48,7 +48,7 @@ func (vm *VM) noteLibraryClass(c *Class) {
 		return
 	}
 	k := &vm.known
-	offset := func(field string) uint32 { return libraryField(c, field).Offset }
+	offset := func(field string) uint32 { return c.LibraryField(field).Offset }
 	switch c.Name() {
 	case "java/lang/Object":
 		k.object = c

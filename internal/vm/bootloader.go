@@ -154,7 +154,7 @@ func (vm *VM) BootPackages() map[string]string {
 	defer vm.bootSources.mu.Unlock()
 	packages := map[string]string{}
 	for _, saved := range vm.saved.start.classes {
-		if c := vm.area.Class(saved.Class); !c.IsArray() && !c.IsPrimitive() {
+		if c := vm.area.Class(saved.Class); c.HasFile() {
 			packages[c.Package()] = "jrt:/" + javaBase
 		}
 	}

@@ -106,7 +106,7 @@ func (vm *VM) violatedBy(descriptor string, a, b *Class) string {
 // constrainedTypes yields the types in a descriptor that two loaders could disagree on.
 func constrainedTypes(descriptor string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for part := range typesIn(descriptor) {
+		for part := range classfile.Types(descriptor) {
 			// Only the built-in loaders can define a class under java/, and they never disagree.
 			element := part[classfile.Dimensions(part):]
 			if element[0] == 'L' && !strings.HasPrefix(element, "Ljava/") && !yield(part) {
@@ -122,12 +122,12 @@ func (vm *VM) impose(name string, a, b *Class) bool {
 	return vm.constraints.impose(name, vm.DefiningLoader(a), vm.DefiningLoader(b))
 }
 
-func (t *Thread) loaderNameOf(c *Class) string { return t.loaderName(t.vm.DefiningLoader(c)) }
+func (t *Thread) loaderNameOf(c *Class) string { return t.LoaderName(t.vm.DefiningLoader(c)) }
 
 func (t *Thread) throwConstraintOnLoad(l *Loader, c, other *Class) error {
 	return t.Throwf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
 		"A different %s with the same name was previously loaded by %s. (%s)",
-		t.loaderName(l), kindName(c), c.ExternalName(), kindName(other), t.loaderNameOf(other), t.whereaboutsWithParent(other))
+		t.LoaderName(l), kindName(c), c.ExternalName(), kindName(other), t.loaderNameOf(other), t.whereaboutsWithParent(other))
 }
 
 func (t *Thread) constrainField(from *Class, f *Field) error {

@@ -153,7 +153,7 @@ func (t *Thread) resolveSupertypes(source *ClassSource, names supertypeNames) (d
 	l := source.Loader
 	if !l.trusted && strings.HasPrefix(source.Name, "java/") {
 		return d, t.Throwf("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
-			t.loaderName(l), classfile.JavaName(methodarea.PackageOf(source.Name)))
+			t.LoaderName(l), classfile.JavaName(methodarea.PackageOf(source.Name)))
 	}
 	d = methodarea.Definition{
 		Name: source.Name, Hidden: source.Hidden, Trusted: source.honoursAnnotations(), Unloadable: source.isMortal(),
@@ -273,17 +273,15 @@ func (t *Thread) refuseDefinition(c *Class, source *ClassSource, known, other *C
 		return known, nil
 	}
 	return nil, t.Throwf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
-		t.loaderName(source.Loader), kindName(c), c.ExternalName(), t.whereaboutsWithParent(known))
+		t.LoaderName(source.Loader), kindName(c), c.ExternalName(), t.whereaboutsWithParent(known))
 }
-
-const maxDimensions = 255
 
 // ArrayOf returns the class of arrays of a type (JVMS 5.3.3).
 func (t *Thread) ArrayOf(component *Class) (*Class, error) {
 	if array := component.ArrayType(); array != nil {
 		return array, nil
 	}
-	if component.Dimensions == maxDimensions {
+	if component.Dimensions == classfile.MaxDimensions {
 		return nil, t.Throw(IllegalArgumentException, "")
 	}
 	known := &t.vm.known

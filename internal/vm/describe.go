@@ -33,18 +33,19 @@ func (t *Thread) loaderObjectName(object heap.Ref) string {
 	return t.GoString(Get[heap.Ref](t, object, "nameAndId"))
 }
 
-func (t *Thread) loaderName(l *Loader) string { return t.loaderObjectName(t.LoaderObject(l)) }
+// LoaderName returns a loader's name as error messages give it.
+func (t *Thread) LoaderName(l *Loader) string { return t.loaderObjectName(t.LoaderObject(l)) }
 
 // home returns "module m@1 of loader 'app'".
 func (t *Thread) home(c *Class) string {
 	module, l := t.vm.ModuleOfClass(c), t.vm.DefiningLoader(c)
 	switch {
 	case !module.IsNamed():
-		return "unnamed module of loader " + t.loaderName(l)
+		return "unnamed module of loader " + t.LoaderName(l)
 	case module.Version != "" && !strings.HasPrefix(module.Location, "jrt:/"):
-		return fmt.Sprintf("module %s@%s of loader %s", module.Name, module.Version, t.loaderName(l))
+		return fmt.Sprintf("module %s@%s of loader %s", module.Name, module.Version, t.LoaderName(l))
 	}
-	return fmt.Sprintf("module %s of loader %s", module.Name, t.loaderName(l))
+	return fmt.Sprintf("module %s of loader %s", module.Name, t.LoaderName(l))
 }
 
 func (t *Thread) parentNote(c *Class) string {
@@ -79,7 +80,8 @@ func (t *Thread) ThrowCast(from, to *Class) error {
 		from.ExternalName(), to.ExternalName(), t.whereaboutsOfBoth(from, to))
 }
 
-func (t *Thread) throwNotImplemented(c, wanted *Class) error {
+// ThrowNotImplemented throws the error of an interface call on a class that lacks the interface.
+func (t *Thread) ThrowNotImplemented(c, wanted *Class) error {
 	if op, _ := t.currentCall(); op == classfile.OpInvokespecial {
 		return t.Throwf(IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s",
 			c.ExternalName(), wanted.ExternalName())

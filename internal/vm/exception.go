@@ -167,7 +167,7 @@ func (t *Thread) Describe(err error) error {
 	const maxCauses = 8
 	text, exception := "", t.Catch()
 	for range maxCauses {
-		text += t.summarise(exception) + formatFrames(t.Backtrace(exception))
+		text += t.Summarise(exception) + formatFrames(t.Backtrace(exception))
 		cause := Get[heap.Ref](t, exception, "cause")
 		if cause == 0 || cause == exception {
 			break
@@ -177,7 +177,8 @@ func (t *Thread) Describe(err error) error {
 	return errors.New(text)
 }
 
-func (t *Thread) summarise(exception heap.Ref) string {
+// Summarise returns the class and the message of an exception.
+func (t *Thread) Summarise(exception heap.Ref) string {
 	name := t.ClassOf(exception).ExternalName()
 	if message := Get[heap.Ref](t, exception, "detailMessage"); message != 0 {
 		return name + ": " + t.GoString(message)

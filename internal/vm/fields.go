@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"fmt"
-
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
@@ -30,18 +28,9 @@ func (t *Thread) FieldOffset(object heap.Ref, name string) uint32 {
 	for !c.Trusted {
 		c = c.Super()
 	}
-	offset := libraryField(c, name).Offset
+	offset := c.LibraryField(name).Offset
 	slot.Store(&cachedField{class, offset, name})
 	return offset
-}
-
-// libraryField returns a field that the VM relies on the class library to have.
-func libraryField(c *Class, name string) *Field {
-	f := c.FieldNamed(name)
-	if f == nil {
-		panic(fmt.Sprintf("vm: the class library's %s has no field %s", c.Name(), name))
-	}
-	return f
 }
 
 // Get reads a field of a library class from an object that is not null.
@@ -56,12 +45,12 @@ func Set[T Primitive | heap.Ref](t *Thread, object heap.Ref, name string, value 
 
 // GetStatic reads a static field of a library class, without initialising the class.
 func GetStatic[T Primitive | heap.Ref](t *Thread, c *Class, name string) T {
-	return *region.At[T](t.vm.space, libraryField(c, name).Offset)
+	return *region.At[T](t.vm.space, c.LibraryField(name).Offset)
 }
 
 // SetStatic writes a static field of a library class, without initialising the class.
 func SetStatic[T Primitive | heap.Ref](t *Thread, c *Class, name string, value T) {
-	store(t, uint64(libraryField(c, name).Offset), value)
+	store(t, uint64(c.LibraryField(name).Offset), value)
 }
 
 func store[T Primitive | heap.Ref](t *Thread, distance uint64, value T) {
@@ -104,48 +93,4 @@ func (t *Thread) Store(kind classfile.Kind, distance uint64, v Value) {
 	default:
 		store(t, distance, v.Int())
 	}
-}
-
-// boxes names the wrapper class of each primitive kind.
-var boxes = [...]struct {
-	kind classfile.Kind
-	name string
-}{
-	{'I', "java/lang/Integer"}, {'J', "java/lang/Long"}, {'D', "java/lang/Double"}, {'Z', "java/lang/Boolean"},
-	{'C', "java/lang/Character"}, {'F', "java/lang/Float"}, {'B', "java/lang/Byte"}, {'S', "java/lang/Short"},
-}
-
-// Box wraps a primitive value in a new object. A reference comes back as it is, and void as null.
-func (t *Thread) Box(kind classfile.Kind, v Value) (heap.Ref, error) {
-	for _, box := range boxes {
-		if box.kind != kind {
-			continue
-		}
-		c, err := t.BootClass(box.name)
-		if err != nil {
-			return 0, err
-		}
-		object, err := t.New(c)
-		if err == nil {
-			t.Store(kind, object.Distance()+uint64(t.FieldOffset(object, "value")), v)
-		}
-		return object, err
-	}
-	if kind == 'V' {
-		return 0, nil
-	}
-	return v.Ref(), nil
-}
-
-// Unbox returns what a wrapper object holds. For any other reference the kind is 'L'.
-func (t *Thread) Unbox(object heap.Ref) (classfile.Kind, Value) {
-	if object != 0 {
-		name := t.ClassOf(object).Name()
-		for _, box := range boxes {
-			if box.name == name {
-				return box.kind, t.Load(box.kind, object.Distance()+uint64(t.FieldOffset(object, "value")))
-			}
-		}
-	}
-	return 'L', Object(object)
 }

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"github.com/cortadovm/cortado/internal/classfile"
-	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/verify"
 )
@@ -74,19 +73,13 @@ func (t *Thread) CheckConstant(from *Class, index classfile.Index) (target Targe
 }
 
 func (t *Thread) checkDescriptor(from *Class, descriptor string) error {
-	for part := range typesIn(descriptor) {
+	for part := range classfile.Types(descriptor) {
 		if _, err := t.accessibleType(from, part); err != nil {
 			return err
 		}
 	}
 	return nil
 }
-
-// ThrowNotImplemented throws the error of an interface call on a class that lacks the interface.
-func (t *Thread) ThrowNotImplemented(c, wanted *Class) error { return t.throwNotImplemented(c, wanted) }
-
-// Summarise returns the class and the message of an exception.
-func (t *Thread) Summarise(exception heap.Ref) string { return t.summarise(exception) }
 
 // ClassFinder stands in for a loader's own search. It returns a source without data if there is no such class.
 type ClassFinder func(name string) (ClassSource, error)

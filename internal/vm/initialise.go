@@ -3,9 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
-	"math"
 
-	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
@@ -51,7 +49,6 @@ func (t *Thread) initialise(c *Class) error {
 	t.endInitialisation(c, methodarea.Initialised)
 	t.observe(ClassInitialised, c, start)
 	t.vm.storeWhatAwaited(c)
-	t.classInitialised(c)
 	return nil
 }
 
@@ -155,22 +152,6 @@ func (t *Thread) setConstantFields(c *Class) error {
 	return nil
 }
 
-// numericConstant returns the value of an Integer, Float, Long or Double constant.
-func numericConstant(pool classfile.Pool, index classfile.Index) (Value, bool) {
-	switch pool.Tag(index) {
-	case classfile.TagInteger:
-		return Int(pool.Int(index)), true
-	case classfile.TagFloat:
-		return Word('F', uint64(math.Float32bits(pool.Float(index)))), true
-	case classfile.TagLong:
-		return Long(pool.Long(index)), true
-	case classfile.TagDouble:
-		return Double(pool.Double(index)), true
-	default:
-		return Value{}, false
-	}
-}
-
 // recordInitialisationFailure keeps, as the cause of later NoClassDefFoundErrors, an error
 // with the text and the stack trace of the one pending. The original might pin classes.
 func (t *Thread) recordInitialisationFailure(c *Class, failure error) error {
@@ -191,7 +172,7 @@ func (t *Thread) summariseInitialisationFailure(original Handle) (heap.Ref, erro
 		return 0, err
 	}
 	elements := t.Hold(trace.Ref())
-	text, err := t.NewString(fmt.Sprintf("Exception %s [in thread \"%s\"]", t.summarise(original.Ref()), t.Name()))
+	text, err := t.NewString(fmt.Sprintf("Exception %s [in thread \"%s\"]", t.Summarise(original.Ref()), t.Name()))
 	if err != nil {
 		return 0, err
 	}

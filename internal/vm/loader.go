@@ -188,7 +188,7 @@ func (vm *VM) delegatesToBoot(l *Loader, name string) bool {
 }
 
 func (t *Thread) findArrayClass(l *Loader, name string) (*Class, error) {
-	if classfile.FieldEnd(name, 0) != len(name) || classfile.Dimensions(name) > maxDimensions {
+	if classfile.FieldEnd(name, 0) != len(name) || classfile.Dimensions(name) > classfile.MaxDimensions {
 		return nil, nil
 	}
 	element := name[classfile.Dimensions(name):]

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"github.com/cortadovm/cortado/internal/abi"
-	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 )
 
@@ -32,7 +31,7 @@ func (t *Thread) makeMirror(c *Class, domain, classData Handle) error {
 	}
 	fields := &known.mirror
 	*heap.Field[abi.Offset](t.heap, mirror, t.vm.library.MirrorClass) = c.Self
-	*heap.Field[uint16](t.heap, mirror, fields.modifiers) = uint16(Modifiers(c))
+	*heap.Field[uint16](t.heap, mirror, fields.modifiers) = uint16(c.Modifiers())
 	*heap.Field[bool](t.heap, mirror, fields.primitive) = c.IsPrimitive()
 	t.heap.Store(mirror, fields.loader, t.LoaderObject(t.vm.DefiningLoader(c)))
 	t.heap.Store(mirror, fields.module, t.ModuleObject(t.vm.ModuleOfClass(c)))
@@ -46,32 +45,14 @@ func (t *Thread) makeMirror(c *Class, domain, classData Handle) error {
 	return nil
 }
 
-// Modifiers returns what Class.getModifiers does. Those of a nested class are in its
-// InnerClasses attribute.
-func Modifiers(c *Class) classfile.Access {
-	const visibility = classfile.AccPublic | classfile.AccProtected | classfile.AccPrivate
-	const meaningful = 0x7fff &^ classfile.AccSuper
-	switch {
-	case c.IsArray():
-		return Modifiers(c.Element())&visibility | classfile.AccAbstract | classfile.AccFinal
-	case c.IsPrimitive():
-		return c.Access
-	}
-	if entry, ok := OwnInnerClassEntry(c); ok {
-		return entry.Access & meaningful
-	}
-	return c.Access & meaningful
+// Mirrors returns a Class[] of classes that the caller keeps loaded.
+func (t *Thread) Mirrors(classes []*Class) (heap.Ref, error) {
+	return t.NewArrayWith(t.vm.known.class, len(classes), func(i int) (heap.Ref, error) { return t.Mirror(classes[i]), nil })
 }
 
-// OwnInnerClassEntry returns what a class's InnerClasses attribute says of the class itself.
-func OwnInnerClassEntry(c *Class) (classfile.InnerClass, bool) {
-	if !c.IsArray() && !c.IsPrimitive() {
-		pool := c.Pool()
-		for entry := range pool.InnerClasses(c.Attributes) {
-			if entry.Inner != 0 && pool.ClassName(entry.Inner) == c.Name() {
-				return entry, true
-			}
-		}
+func (t *Thread) mirrorOf(c *Class, err error) (heap.Ref, error) {
+	if err != nil {
+		return 0, err
 	}
-	return classfile.InnerClass{}, false
+	return t.Mirror(c), nil
 }

@@ -32,14 +32,10 @@ func (t *Thread) claimedNestHost(c *Class) (*Class, error) {
 		return c, nil
 	}
 	host, err := t.ResolveClass(c, index)
-	if err != nil || !hosts(host, c) {
+	if err != nil || !host.Hosts(c) {
 		return c, err
 	}
 	return host, nil
-}
-
-func hosts(host, c *Class) bool {
-	return !host.IsArray() && host.SamePackage(c) && lists(host, host.Pool().NestMembers(host.Attributes), c)
 }
 
 // AreNestmates reports whether two classes have one nest host.
@@ -73,7 +69,7 @@ func (t *Thread) nestFault(c *Class) string {
 	if err != nil {
 		reason := err.Error()
 		if errors.Is(err, ErrThrown) {
-			reason = t.summarise(t.Catch())
+			reason = t.Summarise(t.Catch())
 		}
 		return fmt.Sprintf("Nest host resolution of %s with host %s failed: %s", c.ExternalName(), c.Pool().ClassName(index), reason)
 	}

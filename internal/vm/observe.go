@@ -104,9 +104,6 @@ func (t *Thread) observeDeoptimisation(f machineFrame, service abi.Service) {
 	t.vm.Observe(Event{Kind: FrameDeoptimised, Thread: t, Method: t.vm.area.Method(f.blob.Method), Detail: reason})
 }
 
-// LoaderName returns a loader's name as error messages give it.
-func (t *Thread) LoaderName(l *Loader) string { return t.loaderName(l) }
-
 // toolState is what the VM keeps for the tools that are watching it.
 type toolState struct {
 	samplers

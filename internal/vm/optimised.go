@@ -43,7 +43,7 @@ func (vm *VM) tier() *tier.Manager {
 		host := (*tierHost)(vm)
 		vm.tiers.world = facts.World{Space: vm.space, Area: vm.area, Library: &vm.library, Loaders: host}
 		vm.tiers.manager = tier.New(tier.Config{
-			Options: vm.options.Optimiser, Host: host, Output: host,
+			Options: vm.options.Optimiser, Host: host, Output: standardStream{vm, 2},
 			World: &vm.tiers.world, Memory: (*tierMemory)(vm),
 			Code: vm.code, Stubs: vm.runtime.stubs, NewAssembler: vm.runtime.cpu.NewAssembler,
 		})
@@ -129,9 +129,6 @@ func (t *Thread) classLoaded(c *Class) (finish func()) {
 	return nil
 }
 
-// classInitialised is called when c has been initialised. It may stop the world.
-func (t *Thread) classInitialised(*Class) {}
-
 // SetCallSiteTarget changes the target of a CallSite. It may move objects.
 func (t *Thread) SetCallSiteTarget(site, target heap.Ref) {
 	Set(t, site, "target", target)
@@ -148,7 +145,7 @@ func (t *Thread) settleInvalidations() {
 
 // classesUnloading is called with the world stopped, before the memory of dead classes,
 // whose stage is Dormant again, is freed.
-func (vm *VM) classesUnloading([]*Class) {
+func (vm *VM) classesUnloading() {
 	dead := func(c *Class) bool { return c.Stage() == methodarea.Dormant }
 	vm.tier().Unloading(dead)
 	vm.sweepCode()
@@ -221,9 +218,4 @@ func (h *tierHost) SetRoot(root abi.Offset, object abi.Ref) { h.heap.SetRoot(roo
 func (h *tierHost) Installed(blob *code.Blob) {
 	(*VM)(h).codeInstalled(blob)
 	(*VM)(h).Observe(Event{Kind: MethodOptimised, Method: h.area.Method(blob.Method), Size: blob.CodeSize})
-}
-
-func (h *tierHost) Write(text []byte) (int, error) {
-	(*VM)(h).Printf(2, "%s", text)
-	return len(text), nil
 }

@@ -56,7 +56,7 @@ func (h *tierHost) links(from, named, holder *Class, access classfile.Access, de
 		if host := h.nestHost(from); host == nil || host != h.nestHost(holder) {
 			return false
 		}
-	} else if !canAccessUnlessPrivate(from, named, holder, access) {
+	} else if !from.CanAccessUnlessPrivate(named, holder, access) {
 		return false
 	}
 	// The built-in loaders have one class for a name between them, so no constraint can fail.
@@ -82,7 +82,7 @@ func (h *tierHost) nestHost(c *Class) *Class {
 	if index == 0 {
 		return c
 	}
-	if host := h.Mapped(c, c.Pool().ClassName(index)); host != nil && hosts(host, c) {
+	if host := h.Mapped(c, c.Pool().ClassName(index)); host != nil && host.Hosts(c) {
 		return host
 	}
 	return nil

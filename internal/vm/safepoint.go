@@ -74,15 +74,15 @@ func (t *Thread) Poll() error {
 // finds are good when StopTheWorld returns.
 func (t *Thread) StopTheWorld(operation func()) {
 	t.leave()
-	t.vm.stopTheWorld(func() {
+	t.vm.WhileStopped(func() {
 		operation()
 		atomic.StoreUint32(&t.block.State, abi.ThreadRunning)
 		t.settled = false
 	})
 }
 
-// stopTheWorld is StopTheWorld for a goroutine that is not a running Java thread.
-func (vm *VM) stopTheWorld(operation func()) {
+// WhileStopped is StopTheWorld for a goroutine that is not a running Java thread.
+func (vm *VM) WhileStopped(operation func()) {
 	w := &vm.world
 	w.lock.Lock()
 	defer w.lock.Unlock()
@@ -96,10 +96,6 @@ func (vm *VM) stopTheWorld(operation func()) {
 	w.order.pass()
 	operation()
 }
-
-// WhileStopped runs an operation with every Java thread stopped, from a goroutine that
-// is not a running Java thread.
-func (vm *VM) WhileStopped(operation func()) { vm.stopTheWorld(operation) }
 
 // WithoutSafepoints lets a goroutine that is not a Java thread read the heap briefly.
 func (vm *VM) WithoutSafepoints(read func()) {

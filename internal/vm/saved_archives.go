@@ -137,7 +137,7 @@ func (t *Thread) archivedFields(names []archivedField) (fields []*Field, err err
 		if err != nil {
 			return nil, err
 		}
-		fields = append(fields, libraryField(c, name.field))
+		fields = append(fields, c.LibraryField(name.field))
 	}
 	return fields, nil
 }

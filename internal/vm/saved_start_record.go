@@ -208,8 +208,8 @@ func (r *startRecorder) describeConstantFields(c *Class) {
 		if index == 0 {
 			continue
 		}
-		if value, isNumber := numericConstant(pool, index); isNumber {
-			r.stores[0] = append(r.stores[0], primitiveStores(f, value.word)...)
+		if bits, isNumber := pool.NumberBits(index); isNumber {
+			r.stores[0] = append(r.stores[0], primitiveStores(f, bits)...)
 		} else {
 			r.keepRoot(abi.Offset(f.Offset), r.heap.Root(c.Link(index).Root))
 		}

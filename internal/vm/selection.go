@@ -46,7 +46,7 @@ func (t *Thread) Select(receiver *Class, resolved *Method) (*Method, error) {
 	selected := receiver.Select(resolved)
 	if selected == nil {
 		if !receiver.IsSubtypeOf(resolved.Class()) {
-			return nil, t.throwNotImplemented(receiver, resolved.Class())
+			return nil, t.ThrowNotImplemented(receiver, resolved.Class())
 		}
 		m, conflict := receiver.SelectForInterface(resolved)
 		if conflict {

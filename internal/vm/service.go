@@ -85,7 +85,7 @@ func (t *Thread) slowPath() (uint64, error) {
 	case abi.ServiceThrowStore:
 		return 0, t.Throw(ArrayStoreException, class(first).ExternalName())
 	case abi.ServiceThrowNotImplemented:
-		return 0, t.throwNotImplemented(class(first), class(second))
+		return 0, t.ThrowNotImplemented(class(first), class(second))
 	case abi.ServiceDeoptimise, abi.ServiceInvalidated:
 		return 0, t.deoptimise(service)
 	case abi.ServiceStep:

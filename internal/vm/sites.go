@@ -100,7 +100,7 @@ func (t *Thread) linkShortcut(from *Class, index classfile.Index, cells abi.Offs
 // It returns the classes, on which the library's answer depends. No operand is a dynamic constant.
 func (t *Thread) resolveOperands(s *callSite) (classes []abi.Offset, err error) {
 	loadTypes := func(descriptor string) {
-		for part := range typesIn(descriptor) {
+		for part := range classfile.Types(descriptor) {
 			var c *Class
 			if c, err = t.accessibleType(s.from, part); err != nil {
 				return

@@ -160,7 +160,7 @@ func (vm *VM) freeDeadUnits() {
 		}
 	}
 	methodarea.LeaveHierarchy(classes)
-	vm.classesUnloading(classes)
+	vm.classesUnloading()
 	vm.forgetInProfiles()
 	vm.constraints.forgetDead()
 	vm.modules.forgetDead()

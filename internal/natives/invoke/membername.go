@@ -140,20 +140,12 @@ func resolvedField(t *vm.Thread, member heap.Ref, static bool) (*vm.Field, error
 	return nil, t.Throw(vm.InternalError, "non-static field required")
 }
 
-// unsafeOffset is where Unsafe finds a field, from its object or from the anchor of all statics.
-func unsafeOffset(f *vm.Field) int64 {
-	if f.IsStatic() {
-		return int64(f.Offset) - abi.StaticsAnchor
-	}
-	return int64(f.Offset)
-}
-
 func fieldOffset(t *vm.Thread, member heap.Ref, static bool) (int64, error) {
 	f, err := resolvedField(t, member, static)
 	if err != nil {
 		return 0, err
 	}
-	return unsafeOffset(f), nil
+	return f.UnsafeOffset(), nil
 }
 
 //java:static java/lang/invoke/MethodHandleNatives.objectFieldOffset(Ljava/lang/invoke/MemberName;)J
@@ -179,7 +171,7 @@ func staticFieldBase(t *vm.Thread, member heap.Ref) (heap.Ref, error) {
 func getMemberVMInfo(t *vm.Thread, member heap.Ref) (heap.Ref, error) {
 	flags, index, target := vm.Get[int32](t, member, "flags"), int64(-1), t.Hold(member)
 	if flags&isField != 0 {
-		index = unsafeOffset(t.VM().Area().Field(*t.MemberTarget(member)))
+		index = t.VM().Area().Field(*t.MemberTarget(member)).UnsafeOffset()
 		target.Set(vm.Get[heap.Ref](t, member, "clazz"))
 	} else if kind := referenceKind(flags); kind == classfile.RefInvokeVirtual || kind == classfile.RefInvokeInterface {
 		index = int64(t.MemberMethod(member).Slot)

@@ -100,10 +100,7 @@ func getSuperclass(t *vm.Thread, this heap.Ref) heap.Ref {
 
 //java:native java/lang/Class.getInterfaces0()[Ljava/lang/Class;
 func getInterfaces(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
-	interfaces := slices.Collect(t.MirroredClass(t.Hold(this).Ref()).Interfaces())
-	return t.NewArrayWith(t.VM().ClassClass(), len(interfaces), func(i int) (heap.Ref, error) {
-		return t.Mirror(interfaces[i]), nil
-	})
+	return t.Mirrors(slices.Collect(t.MirroredClass(t.Hold(this).Ref()).Interfaces()))
 }
 
 //java:native java/lang/Class.isHidden()Z

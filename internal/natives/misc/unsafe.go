@@ -9,41 +9,31 @@ import (
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/natives/reflect"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
-// reflectedField returns the field of a java.lang.reflect.Field, whose slot is its index.
-func reflectedField(t *vm.Thread, field heap.Ref, static bool) (*vm.Field, error) {
-	f := &t.MirroredClass(vm.Get[heap.Ref](t, field, "clazz")).Fields()[vm.Get[int32](t, field, "slot")]
-	if f.IsStatic() != static {
-		return nil, t.Throw(vm.IllegalArgumentException, "")
+// fieldOffset takes a java.lang.reflect.Field, which must be static or not.
+func fieldOffset(t *vm.Thread, field heap.Ref, static bool) (int64, error) {
+	if f := reflect.FieldOf(t, field); f.IsStatic() == static {
+		return f.UnsafeOffset(), nil
 	}
-	return f, nil
-}
-
-func offsetOf(f *vm.Field, err error) (int64, error) {
-	switch {
-	case err != nil:
-		return 0, err
-	case f.IsStatic():
-		return int64(f.Offset - abi.StaticsAnchor), nil
-	}
-	return int64(f.Offset), nil
+	return 0, t.Throw(vm.IllegalArgumentException, "")
 }
 
 //java:native jdk/internal/misc/Unsafe.objectFieldOffset0(Ljava/lang/reflect/Field;)J
 func objectFieldOffset(t *vm.Thread, _, field heap.Ref) (int64, error) {
-	return offsetOf(reflectedField(t, field, false))
+	return fieldOffset(t, field, false)
 }
 
 //java:native jdk/internal/misc/Unsafe.staticFieldOffset0(Ljava/lang/reflect/Field;)J
 func staticFieldOffset(t *vm.Thread, _, field heap.Ref) (int64, error) {
-	return offsetOf(reflectedField(t, field, true))
+	return fieldOffset(t, field, true)
 }
 
 //java:native jdk/internal/misc/Unsafe.staticFieldBase0(Ljava/lang/reflect/Field;)Ljava/lang/Object;
 func staticFieldBase(t *vm.Thread, _, field heap.Ref) (heap.Ref, error) {
-	_, err := reflectedField(t, field, true)
+	_, err := fieldOffset(t, field, true)
 	return abi.RefAt(abi.StaticsAnchor), err
 }
 
@@ -51,7 +41,7 @@ func staticFieldBase(t *vm.Thread, _, field heap.Ref) (heap.Ref, error) {
 func namedFieldOffset(t *vm.Thread, _, mirror, name heap.Ref) (int64, error) {
 	c := t.MirroredClass(mirror)
 	if f := c.FieldNamed(t.GoName(name)); f != nil && f.Class() == c {
-		return offsetOf(f, nil)
+		return f.UnsafeOffset(), nil
 	}
 	return 0, t.Throw(vm.InternalError, t.GoString(name))
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
-const maxDimensions = 255
-
 // componentOf returns the component type of what must be an array.
 func componentOf(t *vm.Thread, array heap.Ref) (*vm.Class, error) {
 	if array == 0 {
@@ -101,7 +99,7 @@ func setPrimitive(t *vm.Thread, array heap.Ref, index int32, kind classfile.Kind
 // arrayClass returns the class of arrays with more dimensions than the type of a mirror.
 func arrayClass(t *vm.Thread, mirror heap.Ref, dimensions int) (c *vm.Class, err error) {
 	c = t.MirroredClass(t.Hold(mirror).Ref())
-	if c.Kind == classfile.Void || int(c.Dimensions)+dimensions > maxDimensions {
+	if c.Kind == classfile.Void || int(c.Dimensions)+dimensions > classfile.MaxDimensions {
 		return nil, t.Throw(vm.IllegalArgumentException, "")
 	}
 	for ; dimensions > 0 && err == nil; dimensions-- {
@@ -130,7 +128,7 @@ func multiNewArray(t *vm.Thread, element, dimensions heap.Ref) (heap.Ref, error)
 	if element == 0 || dimensions == 0 {
 		return 0, t.Throw(vm.NullPointerException, "")
 	}
-	if n := t.Length(dimensions); n == 0 || n > maxDimensions {
+	if n := t.Length(dimensions); n == 0 || n > classfile.MaxDimensions {
 		return 0, t.Throw(vm.IllegalArgumentException, "")
 	}
 	lengths := append([]int32(nil), vm.Elements[int32](t, dimensions)...)

@@ -35,7 +35,7 @@ func getRawTypeAnnotations(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 //java:native java/lang/Class.getClassFileVersion0()I
 func getClassFileVersion(t *vm.Thread, this heap.Ref) int32 {
-	if c := t.MirroredClass(this).Latest(); hasFile(c) {
+	if c := t.MirroredClass(this).Latest(); c.HasFile() {
 		return int32(c.Minor)<<16 | int32(c.Major)
 	}
 	return classfile.NewestMajor
@@ -48,7 +48,7 @@ func getClassAccessFlags(t *vm.Thread, class heap.Ref) int32 {
 }
 
 func isRecord(c *vm.Class) bool {
-	if !hasFile(c) || !c.Access.Has(classfile.AccFinal) || c.Super().Name() != "java/lang/Record" {
+	if !c.HasFile() || !c.Access.Has(classfile.AccFinal) || c.Super().Name() != "java/lang/Record" {
 		return false
 	}
 	_, ok := c.Attribute(classfile.AttrRecord)
@@ -85,7 +85,7 @@ func getEnclosingMethod(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 
 // checkNesting throws unless outer's InnerClasses attribute lists inner too, as a member if it claims to be one.
 func checkNesting(t *vm.Thread, outer, inner *vm.Class, member bool) error {
-	if outer = outer.Latest(); hasFile(outer) {
+	if outer = outer.Latest(); outer.HasFile() {
 		pool := outer.Pool()
 		for entry := range pool.InnerClasses(outer.Attributes) {
 			if entry.Inner == 0 || pool.ClassName(entry.Inner) != inner.Name() || (entry.Outer != 0) != member ||
@@ -106,7 +106,7 @@ func getDeclaringClass(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 	if c == nil {
 		return 0, nil
 	}
-	entry, ok := vm.OwnInnerClassEntry(c)
+	entry, ok := c.OwnInnerClassEntry()
 	if !ok {
 		return 0, nil
 	}
@@ -129,7 +129,7 @@ func getDeclaringClass(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 //java:native java/lang/Class.getSimpleBinaryName0()Ljava/lang/String;
 func getSimpleBinaryName(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 	if c := described(t, this); c != nil {
-		if entry, ok := vm.OwnInnerClassEntry(c); ok && entry.Name != 0 {
+		if entry, ok := c.OwnInnerClassEntry(); ok && entry.Name != 0 {
 			return t.InternName(c.Pool().UTF8(entry.Name))
 		}
 	}
@@ -152,7 +152,7 @@ func getDeclaredClasses(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 			members = append(members, inner)
 		}
 	}
-	return mirrors(t, members)
+	return t.Mirrors(members)
 }
 
 //java:native java/lang/Class.getNestHost0()Ljava/lang/Class;
@@ -169,7 +169,7 @@ func loadable(t *vm.Thread, c *vm.Class, list classfile.IndexList) (classes []*v
 	for index := range list.All() {
 		listed, err := t.ResolveClass(c, index)
 		switch {
-		case err == nil && hasFile(listed):
+		case err == nil && listed.HasFile():
 			classes = append(classes, listed)
 		case errors.Is(err, vm.ErrHalted) || err != nil && t.Threw(err, "java/lang/VirtualMachineError"):
 			return nil, err
@@ -198,7 +198,7 @@ func getNestMembers(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 			members = append(members, c)
 		}
 	}
-	return mirrors(t, members)
+	return t.Mirrors(members)
 }
 
 //java:native java/lang/Class.getPermittedSubclasses0()[Ljava/lang/Class;
@@ -212,5 +212,5 @@ func getPermittedSubclasses(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 	if err != nil {
 		return 0, err
 	}
-	return mirrors(t, permitted)
+	return t.Mirrors(permitted)
 }

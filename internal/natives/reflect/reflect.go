@@ -27,12 +27,10 @@ func IsTrustedFinal(f *vm.Field) bool {
 	return f.IsFinal() && (f.IsStatic() || f.Class().IsHidden() || isRecord(f.Class()))
 }
 
-func hasFile(c *vm.Class) bool { return !c.IsArray() && !c.IsPrimitive() }
-
 // declared returns the class of a mirror, and keeps it loaded until the native returns.
 // It is nil for arrays and primitive types, which have no class file.
 func declared(t *vm.Thread, mirror heap.Ref) *vm.Class {
-	if c := t.MirroredClass(mirror); hasFile(c) {
+	if c := t.MirroredClass(mirror); c.HasFile() {
 		t.Hold(mirror)
 		return c
 	}
@@ -45,10 +43,6 @@ func described(t *vm.Thread, mirror heap.Ref) *vm.Class {
 		return c.Latest()
 	}
 	return nil
-}
-
-func mirrors(t *vm.Thread, classes []*vm.Class) (heap.Ref, error) {
-	return t.NewArrayWith(t.VM().ClassClass(), len(classes), func(i int) (heap.Ref, error) { return t.Mirror(classes[i]), nil })
 }
 
 // attributeBytes returns the body of an attribute of annotations as a byte[], or null if there is none.

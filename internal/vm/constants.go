@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"iter"
 	"strings"
 	"sync/atomic"
 
@@ -12,27 +11,16 @@ import (
 	"github.com/cortadovm/cortado/internal/region"
 )
 
-// The library's java.lang.invoke does the linking of JVMS 5.4.3.5 and 5.4.3.6. The VM
+// The library's java.lang.invoke makes the objects of JVMS 5.4.3.5 and 5.4.3.6. The VM
 // resolves the constants that it needs, calls it, and keeps what it answers.
 
 const handleNatives = "java/lang/invoke/MethodHandleNatives"
 
-// MemberMethod returns the method of a resolved MemberName.
-func (t *Thread) MemberMethod(member heap.Ref) *Method {
-	return t.vm.area.Method(*t.MemberTarget(member))
-}
-
-// MemberTarget views the offset of a MemberName's method or field structure. It is zero
-// until the member is resolved.
-func (t *Thread) MemberTarget(member heap.Ref) *abi.Offset {
-	return heap.Field[abi.Offset](t.heap, member, t.vm.library.MemberTarget)
-}
-
 // Constant resolves a loadable constant of from, as ldc does.
 func (t *Thread) Constant(from *Class, index classfile.Index) (Value, error) {
 	pool := from.Pool()
-	if v, ok := numericConstant(pool, index); ok {
-		return v, nil
+	if bits, isNumber := pool.NumberBits(index); isNumber {
+		return Value{word: bits}, nil
 	}
 	tag, root := pool.Tag(index), from.Link(index).Root
 	if tag == classfile.TagDynamic {
@@ -67,13 +55,6 @@ func (t *Thread) Constant(from *Class, index classfile.Index) (Value, error) {
 	return Object(t.heap.Root(root)), nil
 }
 
-func (t *Thread) mirrorOf(c *Class, err error) (heap.Ref, error) {
-	if err != nil {
-		return 0, err
-	}
-	return t.Mirror(c), nil
-}
-
 // accessibleType resolves a field descriptor, or V, for code in from.
 func (t *Thread) accessibleType(from *Class, descriptor string) (*Class, error) {
 	c, err := t.LoadType(t.vm.DefiningLoader(from), descriptor)
@@ -83,26 +64,10 @@ func (t *Thread) accessibleType(from *Class, descriptor string) (*Class, error) 
 	return c, t.CheckClassAccess(from, c)
 }
 
-// typesIn yields a method descriptor's parameters and then its result, or a field descriptor itself.
-func typesIn(descriptor string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if descriptor[0] != '(' {
-			yield(descriptor)
-			return
-		}
-		for parameter := range classfile.Params(descriptor) {
-			if !yield(parameter) {
-				return
-			}
-		}
-		yield(classfile.Result(descriptor))
-	}
-}
-
 // MethodType resolves a method descriptor for code in from.
 func (t *Thread) MethodType(from *Class, descriptor string) (heap.Ref, error) {
 	var types []*Class
-	for part := range typesIn(descriptor) {
+	for part := range classfile.Types(descriptor) {
 		c, err := t.accessibleType(from, part)
 		if err != nil {
 			return 0, err
@@ -110,7 +75,7 @@ func (t *Thread) MethodType(from *Class, descriptor string) (heap.Ref, error) {
 		types = append(types, c)
 	}
 	last := len(types) - 1
-	parameters, err := t.NewArrayWith(t.vm.known.class, last, func(i int) (heap.Ref, error) { return t.Mirror(types[i]), nil })
+	parameters, err := t.Mirrors(types[:last])
 	if err != nil {
 		return 0, err
 	}
@@ -245,108 +210,6 @@ func (t *Thread) computeConstant(from *Class, index classfile.Index) error {
 		link.Bits = unboxed.word
 		t.heap.SetRoot(from.Link(index).Root, object.Ref())
 		atomic.StoreUint32(&link.Resolved, 1)
-	}
-	return nil
-}
-
-// callLinker calls a library method that returns an adapter and, through its last
-// parameter, an appendix. It returns the adapter and the root of the appendix; the next
-// root holds the adapter's MemberName, which keeps its class loaded.
-func (t *Thread) callLinker(from *Class, name, descriptor string, args []Value) (*Method, abi.Offset, error) {
-	defer t.Release(t.Mark())
-	box := t.Hold(0)
-	if err := t.keeping(args, func() error {
-		array, err := t.NewArray(t.vm.known.object, 1)
-		box.Set(array)
-		return err
-	}); err != nil {
-		return nil, 0, err
-	}
-	member, err := t.CallStatic(handleNatives, name, descriptor, append(args, Object(box.Ref()))...)
-	if err != nil {
-		return nil, 0, err
-	}
-	roots, err := t.vm.unitOf(from).arena.Allocate(methodarea.Roots, 2*abi.RefSize)
-	if err != nil {
-		return nil, 0, err
-	}
-	t.heap.SetRoot(roots, t.Element(box.Ref(), 0))
-	t.heap.SetRoot(roots+abi.RefSize, member.Ref())
-	adapter := t.MemberMethod(member.Ref())
-	return adapter, roots, t.Initialise(adapter.Class())
-}
-
-// bindSite fills a call site, unless another thread has, and returns its target.
-func (t *Thread) bindSite(cells abi.Offset, adapter *Method, appendix abi.Offset) abi.Offset {
-	site := region.At[abi.DynamicSite](t.vm.space, cells)
-	t.vm.linkage.mu.Lock()
-	defer t.vm.linkage.mu.Unlock()
-	if site.Target == 0 {
-		site.Appendix = appendix
-		storeCell(&site.Target, adapter.Cells)
-	}
-	return site.Target
-}
-
-func (t *Thread) linkDynamicCall(from *Class, index classfile.Index, cells abi.Offset) (target abi.Offset, err error) {
-	err = t.repeatingFailure(from, uint32(cells), func() (err error) {
-		if target, err = t.linkShortcut(from, index, cells); target != 0 || err != nil {
-			return err
-		}
-		adapter, appendix, err := t.linkThroughLibrary(from, index)
-		if err == nil {
-			target = t.bindSite(cells, adapter, appendix)
-		}
-		return err
-	})
-	return target, err
-}
-
-// linkThroughLibrary runs a call site's bootstrap method. Its results are callLinker's.
-func (t *Thread) linkThroughLibrary(from *Class, index classfile.Index) (*Method, abi.Offset, error) {
-	args, err := t.bootstrapCall(from, index)
-	if err != nil {
-		return nil, 0, err
-	}
-	return t.callLinker(from, "linkCallSite", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"+
-		"Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", args)
-}
-
-// linkPolymorphicCall links a call of a signature polymorphic method. The sites that
-// share a constant share its adapter.
-func (t *Thread) linkPolymorphicCall(from *Class, index classfile.Index, cells abi.Offset) (abi.Offset, error) {
-	link := from.MethodLink(index)
-	if loadCell(&link.Appendix) == 0 {
-		if err := t.linkPolymorphicConstant(from, index); err != nil {
-			return 0, err
-		}
-	}
-	return t.bindSite(cells, t.vm.area.Method(link.Resolved), link.Appendix), nil
-}
-
-func (t *Thread) linkPolymorphicConstant(from *Class, index classfile.Index) error {
-	defer t.Release(t.Mark())
-	m, _, err := t.ResolveMethod(from, index)
-	if err != nil {
-		return err
-	}
-	_, name, descriptor := from.Pool().MemberRef(index)
-	text, callType, err := t.nameAndType(from, name, descriptor)
-	if err != nil {
-		return err
-	}
-	adapter, appendix, err := t.callLinker(from, "linkMethod", "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"+
-		"Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", []Value{
-		Object(t.Mirror(from)), Int(int32(classfile.RefInvokeVirtual)), Object(t.Mirror(m.Class())), Object(text.Ref()), Object(callType.Ref()),
-	})
-	if err != nil {
-		return err
-	}
-	t.vm.linkage.mu.Lock()
-	defer t.vm.linkage.mu.Unlock()
-	if link := from.MethodLink(index); link.Appendix == 0 {
-		storeCell(&link.Resolved, adapter.Self)
-		storeCell(&link.Appendix, appendix)
 	}
 	return nil
 }
