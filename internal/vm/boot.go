@@ -9,6 +9,7 @@ import (
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
 
 // known is what the VM has looked up, by name, in the class library.
@@ -19,7 +20,6 @@ type known struct {
 	primitives                               ['Z' + 1]*Class // by kind
 	loadClass, addClass                      *Method
 
-	stringValue, stringCoder                                    uint32
 	threadNumber, threadHolder, threadInterrupted, holderStatus uint32
 	mirror                                                      struct{ modifiers, primitive, loader, module, domain, classData, component uint32 }
 	references                                                  heap.ReferenceLayout
@@ -59,7 +59,7 @@ func (vm *VM) noteLibraryClass(c *Class) {
 		m.modifiers, m.primitive, m.loader, m.module = offset("modifiers"), offset("primitive"), offset("classLoader"), offset("module")
 		m.domain, m.classData, m.component = offset("protectionDomain"), offset("classData"), offset("componentType")
 	case "java/lang/String":
-		k.string, k.stringValue, k.stringCoder = c, offset("value"), offset("coder")
+		k.string, vm.strings.Layout = c, javastring.Layout{Class: c.Self, Value: offset("value"), Coder: offset("coder")}
 	case "java/lang/Thread":
 		k.thread, k.threadNumber, k.threadHolder, k.threadInterrupted = c, offset("eetop"), offset("holder"), offset("interrupted")
 	case "java/lang/Thread$FieldHolder":

@@ -11,6 +11,7 @@ import (
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
 
 // Linker joins a VM to C code. Package jni gives a VM one when it first needs it.
@@ -231,18 +232,18 @@ func (t *Thread) HasOnStack(address uintptr) bool {
 
 // StringLayout returns the offsets of a String's value and coder.
 func (vm *VM) StringLayout() (value, coder int32) {
-	return int32(vm.known.stringValue), int32(vm.known.stringCoder)
+	return int32(vm.strings.Value), int32(vm.strings.Coder)
 }
 
 // NewStringUsing is [Thread.NewStringOfUnits] with a buffer to work in.
 func (t *Thread) NewStringUsing(buffer []byte, units []uint16) (heap.Ref, error) {
-	return t.newString(dataUsing(buffer, units), t.allocate)
+	return t.newString(javastring.OfUnits(buffer, units), t.allocate)
 }
 
 // StringData views a String's contents, until objects next move: Latin-1, or UTF-16 if wide is set.
 func (t *Thread) StringData(s heap.Ref) (data []byte, wide bool) {
-	d := t.vm.dataOf(s)
-	return d.bytes, d.coder == coderUTF16
+	d := t.vm.strings.Contents(s)
+	return d.Bytes, d.Coder == javastring.UTF16
 }
 
 // DescribeStack returns the thread's frames as a stack trace lists them.

@@ -40,7 +40,7 @@ func (c *collectorClient) Roots(young bool, visit func(*heap.Ref)) {
 func (c *collectorClient) RootsEnd() abi.Offset { return abi.Offset(c.area.Tops()[methodarea.Roots]) }
 
 func (c *collectorClient) SweepWeak(young bool, survivor func(heap.Ref) heap.Ref) {
-	c.interned.sweep(c.heap, young, survivor)
+	c.strings.Sweep(young, survivor)
 	c.embedding.sweep(c.heap, young, survivor)
 	if linker := (*VM)(c).linker(); linker != nil {
 		linker.SweepWeak(survivor)

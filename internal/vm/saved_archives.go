@@ -223,7 +223,7 @@ func (a *archiver) addField(field *Field) {
 			needed[c], vm.saved.objects.classes = true, append(vm.saved.objects.classes, c)
 			a.entries = append(a.entries, archiveEntry{stepNeeds, field.Class().Self, savedStore{Value: uint32(c.Self)}})
 		}
-		if vm.isInterned(object) {
+		if vm.strings.Has(object) {
 			a.roots = append(a.roots, object)
 		}
 		if c.Access.Has(classfile.AccEnum) && !a.enums[c] && !vm.isSnapshot(object) {

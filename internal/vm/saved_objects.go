@@ -3,13 +3,13 @@ package vm
 import (
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/layer"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
 
 // savedObjects is the next run's heap snapshot: the layer's as it was in the file, and what this
@@ -28,7 +28,7 @@ type stringKey struct {
 	coder byte
 }
 
-func (d stringData) key() stringKey { return stringKey{string(d.bytes), d.coder} }
+func stringKeyOf(d javastring.Contents) stringKey { return stringKey{string(d.Bytes), d.Coder} }
 
 // savedImage returns the snapshot so far. The layer must have been verified.
 func (vm *VM) savedImage() heap.Image {
@@ -54,8 +54,8 @@ func (vm *VM) snapshot(roots []heap.Ref, edit heap.SnapshotEditor) []heap.Ref {
 		case root == 0 || vm.isSnapshot(root):
 		case vm.heap.ClassOf(root) == vm.known.class.Self:
 			o.mirrors[vm.mirroredOffset(root)] = places[i]
-		case vm.isInterned(root):
-			o.strings[vm.dataOf(root).key()] = places[i]
+		case vm.strings.Has(root):
+			o.strings[stringKeyOf(vm.strings.Contents(root))] = places[i]
 		}
 	}
 	return places
@@ -63,14 +63,6 @@ func (vm *VM) snapshot(roots []heap.Ref, edit heap.SnapshotEditor) []heap.Ref {
 
 func (vm *VM) mirroredOffset(mirror heap.Ref) abi.Offset {
 	return *heap.Field[abi.Offset](vm.heap, mirror, vm.library.MirrorClass)
-}
-
-func (vm *VM) isInterned(object heap.Ref) bool {
-	if vm.heap.ClassOf(object) != vm.known.string.Self {
-		return false
-	}
-	d := vm.dataOf(object)
-	return vm.intern(d, d.hash(), 0) == object
 }
 
 // snapshotConstants returns the places of mirrors and interned strings, and adds those that
@@ -85,7 +77,7 @@ func (vm *VM) snapshotConstants(originals []heap.Ref) []heap.Ref {
 		case isMirror(object):
 			return o.mirrors[vm.mirroredOffset(object)]
 		}
-		return o.strings[vm.dataOf(object).key()]
+		return o.strings[stringKeyOf(vm.strings.Contents(object))]
 	}
 	fresh := slices.DeleteFunc(slices.Clone(originals), func(object heap.Ref) bool { return placeOf(object) != 0 })
 	vm.snapshot(fresh, heap.SnapshotEditor{
@@ -110,24 +102,12 @@ func (vm *VM) snapshotConstants(originals []heap.Ref) []heap.Ref {
 }
 
 // savedStrings returns the table of the snapshot's interned strings.
-func (vm *VM) savedStrings() []internEntry {
-	var table internTable
+func (vm *VM) savedStrings() (entries []javastring.Entry) {
 	if vm.saved.start.classes != nil {
-		table.entries = slices.Clone(region.Values[internEntry](vm.saved.layer.First(recordStartStrings, 0)))
+		entries = slices.Clone(region.Values[javastring.Entry](vm.saved.layer.First(recordStartStrings, 0)))
 	}
-	for key, place := range maps.All(vm.saved.objects.strings) {
-		table.entries = append(table.entries, internEntry{stringData{region.StringBytes(key.bytes), key.coder}.hash(), place})
+	for key, place := range vm.saved.objects.strings {
+		entries = append(entries, javastring.NewEntry(javastring.Contents{Bytes: region.StringBytes(key.bytes), Coder: key.coder}, place))
 	}
-	table.rebuild(2)
-	return table.entries
-}
-
-// adopt starts an empty table as a copy of a saved one.
-func (table *internTable) adopt(entries []internEntry) {
-	table.entries = slices.Clone(entries)
-	for _, e := range entries {
-		if e.hash != 0 {
-			table.used++
-		}
-	}
+	return javastring.Pack(entries)
 }

@@ -172,7 +172,7 @@ func (t *Thread) resolveLiteral(f *facts.Fact) bool {
 	if c.Stage() == methodarea.Dormant || c.Pool().Tag(index) != classfile.TagString {
 		return false
 	}
-	s, err := t.internData(dataOfModifiedUTF8(c.Pool().StringValue(index)), func(c *Class, size uint64) (heap.Ref, error) {
+	s, err := t.internName(c.Pool().StringValue(index), func(c *Class, size uint64) (heap.Ref, error) {
 		if ref := t.heap.AllocateOld(c.Self, size); ref != 0 {
 			return ref, nil
 		}

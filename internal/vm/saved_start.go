@@ -11,6 +11,7 @@ import (
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
 
 // A run starts with the classes of java.base that earlier runs used: loaded, linked to one
@@ -81,7 +82,7 @@ func (vm *VM) restoreStart() error {
 		return nil
 	}
 	classes, blobs := vm.savedStartList()
-	strings := region.Values[internEntry](l.First(recordStartStrings, 0))
+	strings := region.Values[javastring.Entry](l.First(recordStartStrings, 0))
 	stores := region.Values[savedStore](l.First(recordStores, 0))
 	vm.checkStart(classes, blobs)
 	archives := vm.readArchives()
@@ -93,7 +94,7 @@ func (vm *VM) restoreStart() error {
 	}
 	vm.commitStartCells(classes)
 	vm.store(stores)
-	vm.interned.adopt(strings)
+	vm.strings.Adopt(strings)
 	vm.activateStart(classes)
 	for _, at := range blobs {
 		vm.startWithCode(at)

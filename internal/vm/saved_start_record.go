@@ -12,6 +12,7 @@ import (
 	"github.com/cortadovm/cortado/internal/layer"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
 
 // startRecorder picks from the state of a run what does not depend on the run.
@@ -159,7 +160,7 @@ func (r *startRecorder) describeLink(c *Class, index classfile.Index) bool {
 	switch pool.Tag(index) {
 	case classfile.TagString:
 		// Reflection can change a string, and that is the run's own affair.
-		if s := r.heap.Root(c.Link(index).Root); s != 0 && r.dataOf(s).equals(dataOfModifiedUTF8(pool.StringValue(index))) {
+		if s := r.heap.Root(c.Link(index).Root); s != 0 && r.strings.Contents(s).Equals(javastring.OfName(pool.StringValue(index))) {
 			r.keepRoot(c.Link(index).Root, s)
 		}
 	case classfile.TagClass:

@@ -6,7 +6,6 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/code"
 	"github.com/cortadovm/cortado/internal/compiler/baseline"
-	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/verify"
 )
@@ -107,14 +106,6 @@ func (t *Thread) SteppedFrames(yield func(SteppedFrame) bool) {
 		}
 	}
 	yield(SteppedFrame{Frame: Frame{nil, NativeBCI}})
-}
-
-// StringStart returns at most so many code units of a string, and whether it has more.
-func (t *Thread) StringStart(s heap.Ref, most int) (units []uint16, more bool) {
-	d := t.vm.dataOf(s)
-	more = len(d.bytes) > most<<d.coder
-	d.bytes = d.bytes[:min(len(d.bytes), most<<d.coder)]
-	return d.units(), more
 }
 
 // Slots reads a frame. A long or a double is followed by a Void slot, and the arguments of a

@@ -1,109 +1,33 @@
 package vm
 
 import (
-	"bytes"
-	"encoding/binary"
-	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/cortadovm/cortado/internal/abi"
-	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
-
-// Values of String.coder.
-const (
-	coderLatin1 = 0
-	coderUTF16  = 1
-)
-
-// stringData is the contents of a java.lang.String. Like the library, the VM uses
-// Latin-1 whenever it can, so equal strings have equal data.
-type stringData struct {
-	bytes []byte
-	coder byte
-}
-
-func (d stringData) equals(other stringData) bool {
-	return d.coder == other.coder && bytes.Equal(d.bytes, other.bytes)
-}
-
-func isASCII(data []byte) bool {
-	const highBits = 0x8080808080808080
-	var seen uint64
-	for ; len(data) >= 64 && seen&highBits == 0; data = data[64:] {
-		w := (*[8]uint64)(region.Values[uint64](data[:64]))
-		seen = w[0] | w[1] | (w[2] | w[3]) | (w[4] | w[5] | (w[6] | w[7]))
-	}
-	for ; len(data) >= 8 && seen&highBits == 0; data = data[8:] {
-		seen = binary.LittleEndian.Uint64(data)
-	}
-	for i := 0; i < len(data) && seen&highBits == 0; i++ {
-		seen = uint64(data[i])
-	}
-	return seen&highBits == 0
-}
-
-func dataOfUnits(units []uint16) stringData { return dataUsing(nil, units) }
-
-// dataUsing is dataOfUnits with a buffer for Latin-1, which it replaces if that is too small.
-func dataUsing(buffer []byte, units []uint16) stringData {
-	if slices.ContainsFunc(units, func(u uint16) bool { return u > 0xff }) {
-		return stringData{region.Bytes(units), coderUTF16}
-	}
-	bytes := slices.Grow(buffer[:0], len(units))[:len(units)]
-	for i, u := range units {
-		bytes[i] = byte(u)
-	}
-	return stringData{bytes, coderLatin1}
-}
-
-func dataOfModifiedUTF8(s string) stringData {
-	if isASCII(region.StringBytes(s)) {
-		return stringData{region.StringBytes(s), coderLatin1}
-	}
-	return dataOfUnits(classfile.DecodeUTF16(s))
-}
-
-// dataOf views a String's contents, until objects next move.
-func (vm *VM) dataOf(s heap.Ref) stringData {
-	return stringData{
-		heap.Elements[byte](vm.heap, vm.heap.Load(s, vm.known.stringValue)),
-		*heap.Field[byte](vm.heap, s, vm.known.stringCoder),
-	}
-}
-
-func (d stringData) units() []uint16 {
-	if d.coder == coderUTF16 {
-		return slices.Clone(region.Values[uint16](d.bytes))
-	}
-	units := make([]uint16, len(d.bytes))
-	for i, b := range d.bytes {
-		units[i] = uint16(b)
-	}
-	return units
-}
 
 // newString makes a String of data that is outside the Java heap.
-func (t *Thread) newString(d stringData, allocate func(*Class, uint64) (heap.Ref, error)) (heap.Ref, error) {
+func (t *Thread) newString(d javastring.Contents, allocate func(*Class, uint64) (heap.Ref, error)) (heap.Ref, error) {
 	known := &t.vm.known
-	if len(d.bytes) > MaxArrayLength {
+	if len(d.Bytes) > MaxArrayLength {
 		return 0, t.throwOutOfMemory("Requested array size exceeds VM limit")
 	}
-	array, err := allocate(known.byteArray, heap.ArraySize(uint64(len(d.bytes)), 0))
+	array, err := allocate(known.byteArray, heap.ArraySize(uint64(len(d.Bytes)), 0))
 	if err != nil {
 		return 0, err
 	}
-	t.heap.SetLength(array, len(d.bytes))
-	copy(Elements[byte](t, array), d.bytes)
+	t.heap.SetLength(array, len(d.Bytes))
+	copy(Elements[byte](t, array), d.Bytes)
 	mark := t.Mark()
 	value := t.Hold(array)
 	s, err := allocate(known.string, uint64(known.string.Size))
 	if err == nil {
-		t.heap.Store(s, known.stringValue, value.Ref())
-		*heap.Field[byte](t.heap, s, known.stringCoder) = d.coder
+		t.heap.Store(s, t.vm.strings.Value, value.Ref())
+		*heap.Field[byte](t.heap, s, t.vm.strings.Coder) = d.Coder
 	}
 	t.Release(mark)
 	return s, err
@@ -120,7 +44,7 @@ func (t *Thread) newShortString(data []byte) heap.Ref {
 	t.heap.SetLength(array, len(data))
 	copy(heap.Elements[byte](t.heap, array), data)
 	s := t.heap.Allocate(buffer, known.string.Self, uint64(known.string.Size))
-	*heap.Field[heap.Ref](t.heap, s, known.stringValue) = array // a young object needs no card marked
+	*heap.Field[heap.Ref](t.heap, s, t.vm.strings.Value) = array // a young object needs no card marked
 	return s
 }
 
@@ -132,11 +56,11 @@ func (t *Thread) NewString(s string) (heap.Ref, error) {
 
 // NewCheckedString is NewString, and reports whether the text was valid UTF-8.
 func (t *Thread) NewCheckedString(s string) (ref heap.Ref, valid bool, err error) {
-	if data := region.StringBytes(s); isASCII(data) {
+	if data := region.StringBytes(s); javastring.IsASCII(data) {
 		if ref = t.newShortString(data); ref != 0 {
 			return ref, true, nil
 		}
-		ref, err = t.newString(stringData{data, coderLatin1}, t.allocate)
+		ref, err = t.newString(javastring.Contents{Bytes: data, Coder: javastring.Latin1}, t.allocate)
 		return ref, true, err
 	}
 	units := make([]uint16, 0, len(s))
@@ -149,12 +73,12 @@ func (t *Thread) NewCheckedString(s string) (ref heap.Ref, valid bool, err error
 
 // NewName returns a Java string for text in the class file's modified UTF-8.
 func (t *Thread) NewName(s string) (heap.Ref, error) {
-	return t.newString(dataOfModifiedUTF8(s), t.allocate)
+	return t.newString(javastring.OfName(s), t.allocate)
 }
 
 // NewStringOfUnits returns a Java string of UTF-16 code units.
 func (t *Thread) NewStringOfUnits(units []uint16) (heap.Ref, error) {
-	return t.newString(dataOfUnits(units), t.allocate)
+	return t.newString(javastring.OfUnits(nil, units), t.allocate)
 }
 
 // NewStrings returns a String[].
@@ -164,30 +88,25 @@ func (t *Thread) NewStrings(values []string) (heap.Ref, error) {
 
 // GoString returns a Java string as UTF-8, and null as "".
 func (t *Thread) GoString(s heap.Ref) string {
-	return t.vm.decode(s, func(units []uint16) string { return string(utf16.Decode(units)) })
+	if s == 0 {
+		return ""
+	}
+	return t.StringContents(s).String()
 }
 
 // GoName returns a Java string in the class file's modified UTF-8, and null as "".
 func (t *Thread) GoName(s heap.Ref) string {
-	if name := t.vm.decode(s, classfile.EncodeUTF16); !slices.Contains(region.StringBytes(name), 0) {
-		return name
-	}
-	return classfile.EncodeUTF16(t.StringUnits(s))
-}
-
-func (vm *VM) decode(s heap.Ref, encode func([]uint16) string) string {
 	if s == 0 {
 		return ""
 	}
-	d := vm.dataOf(s)
-	if d.coder == coderLatin1 && isASCII(d.bytes) {
-		return string(d.bytes)
-	}
-	return encode(d.units())
+	return t.StringContents(s).Name()
 }
 
+// StringContents views a Java string that is not null, until objects next move.
+func (t *Thread) StringContents(s heap.Ref) javastring.Contents { return t.vm.strings.Contents(s) }
+
 // StringUnits returns the UTF-16 code units of a Java string that is not null.
-func (t *Thread) StringUnits(s heap.Ref) []uint16 { return t.vm.dataOf(s).units() }
+func (t *Thread) StringUnits(s heap.Ref) []uint16 { return t.StringContents(s).Units() }
 
 // GoStrings returns the elements of a String[] as UTF-8.
 func (t *Thread) GoStrings(array heap.Ref) []string {
@@ -196,4 +115,22 @@ func (t *Thread) GoStrings(array heap.Ref) []string {
 		values[i] = t.GoString(s)
 	}
 	return values
+}
+
+// Intern is String.intern.
+func (t *Thread) Intern(s heap.Ref) heap.Ref { return t.vm.strings.Intern(s) }
+
+// InternName returns the interned string for text in modified UTF-8.
+func (t *Thread) InternName(text string) (heap.Ref, error) { return t.internName(text, t.allocateOld) }
+
+func (t *Thread) internName(text string, allocate func(*Class, uint64) (heap.Ref, error)) (heap.Ref, error) {
+	contents := javastring.OfName(text)
+	if s := t.vm.strings.Find(contents); s != 0 {
+		return s, nil
+	}
+	s, err := t.newString(contents, allocate)
+	if err != nil {
+		return 0, err
+	}
+	return t.Intern(s), nil
 }

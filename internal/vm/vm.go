@@ -34,6 +34,7 @@ import (
 	"github.com/cortadovm/cortado/internal/jimage"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/javastring"
 	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
@@ -77,7 +78,7 @@ type VM struct {
 	modules     moduleRegistry
 	constraints constraintTable
 	linkage     linkage
-	interned    internTable
+	strings     javastring.Table
 	globals     globalTable
 	collections collectionState
 	embedding   embedding
@@ -128,6 +129,7 @@ func (vm *VM) open() (err error) {
 	if vm.heap, err = heap.New(vm.space, vm.options.Heap, (*collectorClient)(vm)); err != nil {
 		return err
 	}
+	vm.strings.Heap = vm.heap
 	if err = vm.openCollectionLogs(); err != nil {
 		return err
 	}

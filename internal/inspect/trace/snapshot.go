@@ -207,7 +207,10 @@ func (c *camera) variable(name string, kind classfile.Kind, v vm.Value) Variable
 func (c *camera) label(object heap.Ref) report.Text {
 	class := c.t.ClassOf(object)
 	if class == c.machine.StringClass() && vm.Get[heap.Ref](c.t, object, "value") != 0 {
-		units, more := c.t.StringStart(object, mostText)
+		start := c.t.StringContents(object)
+		more := len(start.Bytes) > mostText<<start.Coder
+		start.Bytes = start.Bytes[:min(len(start.Bytes), mostText<<start.Coder)]
+		units := start.Units()
 		text := report.Quote(classfile.EncodeUTF16(units))
 		if more {
 			text += "…"
