@@ -1,6 +1,9 @@
 package randomprograms
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // repeated writes a loop's body and charges for it trips times.
 func (g *generator) repeated(trips, limit int, body func(limit int)) {
@@ -63,17 +66,18 @@ func (g *generator) arrayLoop(depth, limit int) {
 	outer := len(g.scope)
 	follower := g.fresh("follower") // which moves in step with the counter
 	g.line("int %s = %s;", follower, pick(g, "0", "2", "phase"))
-	counter := g.declare(kindInt, true)
-	g.line("for (int %s) {", fmt.Sprintf(pick(g,
+	counterKind := pick(g, kindInt, kindInt, kindInt, kindLong)
+	counter := g.declare(counterKind, true)
+	g.line("for (%s %s) {", counterKind.java(), fmt.Sprintf(pick(g,
 		"%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2 + phase; %[1]s <= %[2]s - 1; %[1]s++",
 		"%[1]s = 2; %[1]s < %[2]s; %[1]s += 2", "%[1]s = %[2]s - 1; %[1]s >= 2; %[1]s--"), counter, end))
 	g.repeated(g.arrayLength, limit, func(limit int) {
-		lanes := lanes{g, k, counter, invariant}
+		lanes := lanes{g, k, counter, invariant, g.chance(15)}
 		for range pick(g, 1, 1, 2) {
 			if g.chance(35) {
 				g.line("%s %s %s;", total, lanes.reduction(), lanes.value(2))
 			} else {
-				g.line("%s %s %s;", lanes.element(k), pick(g, "=", "=", "+="), g.cast(k, lanes.value(2)))
+				lanes.store(g.cast(k, lanes.value(2)))
 			}
 		}
 		if g.chance(25) {
@@ -93,10 +97,50 @@ type lanes struct {
 	*generator
 	kind               kind
 	counter, invariant string
+	segments           bool // it may go through memory segments
+}
+
+func (l lanes) position() string {
+	return l.counter + pick(l.generator, "", "", "", "", " + 1", " - 1", " + 2", " - 2")
+}
+
+func (l lanes) inArray(k kind) string {
+	return fmt.Sprintf("%s[%s]", l.arrayOf(k), fmt.Sprintf(pick(l.generator, "(int) %s", "(int) %s", "(int) (%s)"), l.position()))
+}
+
+// inSegment returns the start of a call of a segment's get or set, or "" if an array is to be used.
+func (l lanes) inSegment(k kind, verb string) string {
+	if !l.segments || l.chance(30) {
+		return ""
+	}
+	l.cost += 3
+	layout, size := "JAVA_"+strings.ToUpper(k.java()), [...]int{4, 8, 4, 8, 1, 2, 2}[k]
+	// Floats stay out of the memory that is read as integers, where the bits of a NaN would show.
+	if k.isFloating() || l.chance(25) {
+		return fmt.Sprintf("MemorySegment.ofArray(%s).%sAtIndex(%s, %s", k.array(), verb, layout, l.position())
+	}
+	if l.chance(50) {
+		return fmt.Sprintf("%s.%sAtIndex(%s, %s", pick(l.generator, "MEMORY", "slice"), verb, layout, l.position())
+	}
+	if size > 1 && !l.hazard() {
+		layout += "_UNALIGNED"
+	}
+	return fmt.Sprintf("MEMORY.%s(%s, (%s) * %d%s", verb, layout, l.position(), size, pick(l.generator, "", "L", " + 1", "L + phase", " + 3L"))
 }
 
 func (l lanes) element(k kind) string {
-	return l.arrayOf(k) + "[" + l.counter + pick(l.generator, "", "", "", "", " + 1", " - 1", " + 2", " - 2") + "]"
+	if call := l.inSegment(k, "get"); call != "" {
+		return call + ")"
+	}
+	return l.inArray(k)
+}
+
+func (l lanes) store(value string) {
+	if call := l.inSegment(l.kind, "set"); call != "" {
+		l.line("%s, %s);", call, value)
+	} else {
+		l.line("%s %s %s;", l.inArray(l.kind), pick(l.generator, "=", "=", "+="), value)
+	}
 }
 
 func (l lanes) reduction() string {

@@ -14,6 +14,22 @@ public class Loops {
         return total;
     }
 
+    // has: Reduce
+    // hottest lacks: Guard|Poll
+    static long sumByLong(int[] values, long count) {
+        long total = 0;
+        for (long i = 0; i < count; i++) total += values[(int) i] ^ i;
+        return total;
+    }
+
+    // Its counter turns out not to fit in an int.
+    // compilations: 3
+    static long series(long from, long to) {
+        long total = 0;
+        for (long i = from; i <= to; i += 3) total = total * 5 + i;
+        return total;
+    }
+
     // Each element depends on the one before.
     // lacks: vector
     // hottest lacks: Guard
@@ -63,7 +79,7 @@ public class Loops {
             prefix(b);
             scale(a, b, round);
             System.out.println(sum(a) + copy(a, round % 9, round < 30 ? b : a) + sum(a) + determinantish(a) + invariant(new Loops(), 999)
-                    + step(round * 9) + afterwards(100_000));
+                    + step(round * 9) + afterwards(100_000) + sumByLong(a, 1900 + round) + series((long) round << 26, ((long) round << 26) + 7000));
         }
     }
 }

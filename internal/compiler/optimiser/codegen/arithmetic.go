@@ -95,6 +95,8 @@ func (g *Generator) vector(s *regalloc.Step) {
 	case v.Op == ir.OpReduce:
 		op, _ = ir.MachineOp(ir.Op(v.Aux), 0)
 		g.Reduce(op, v.Args[0].Storage.Lane(), v.Args[0].Width(), s.To, a, s.Temp)
+	case v.Op == ir.OpBitcast:
+		g.load(s.To, v, a)
 	case v.Op == ir.OpRelane:
 		g.relane(v, s.To, a)
 	case v.Op == ir.OpMulAdd:

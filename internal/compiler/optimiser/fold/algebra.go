@@ -146,6 +146,8 @@ func (f *Folder) simplifyUnary(v, a *ir.Value) *ir.Value {
 		switch {
 		case widened && inner.Type == ir.Int && v.Type == ir.Int:
 			return inner
+		case v.Type == ir.Int && a.Op == ir.OpAdd && a.Args[1].IsConst() && inner.IsExtension():
+			return f.With(ir.OpAdd, inner.Args[0].Current(), a.Args[1].Aux)
 		case a.Type == ir.Int && v.Type == ir.Long && f.RangeOf(a).Low >= 0:
 			return f.Op(ir.OpZeroExtend, ir.Long, a)
 		case a.Op == ir.OpSqrt && v.Type == ir.Float && inner.Op == ir.OpConvert && inner.Args[0].Type == ir.Float:

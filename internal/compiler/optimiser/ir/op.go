@@ -172,6 +172,11 @@ func (op Op) String() string { return opTable[op].name }
 // IsPure reports whether the operation's result depends on its arguments alone.
 func (op Op) IsPure() bool { return opTable[op].traits&pure != 0 }
 
+// IsTotal reports whether the operation is arithmetic that no argument makes fault.
+func (op Op) IsTotal() bool {
+	return op >= OpAdd && op <= OpOverflows && (op < OpDiv || op > OpUnsignedRem)
+}
+
 // IsCommutative reports whether the operation's two arguments may be swapped.
 func (op Op) IsCommutative() bool { return opTable[op].traits&commutative != 0 }
 

@@ -28,6 +28,7 @@ const (
 	NoWrap          // the addition is known not to overflow
 	Volatile        // the access synchronises with other threads
 	Fleeting        // the load must be done afresh each time, but orders nothing
+	Steady          // the fleeting load may be done anywhere in its loop, and changes only at safepoints
 	Final           // the store gives a field the value that it keeps for good
 	Stable          // the load is of an array whose elements, once set, do not change
 	Unchecked       // the access is Unsafe's, or the lock is in no state, so it must stay as it is
@@ -172,6 +173,11 @@ func (v *Value) IsFloating() bool { return v.Op == OpConst || v.Op == OpObject |
 
 // IsAllocation reports whether v is an object that no earlier value can be.
 func (v *Value) IsAllocation() bool { return v.Op == OpNew || v.Op == OpNewArray }
+
+// IsExtension reports whether v is a long made from an int.
+func (v *Value) IsExtension() bool {
+	return v.Op == OpZeroExtend || v.Op == OpConvert && v.Type == Long && v.Args[0].Type == Int
+}
 
 // Float returns the number of a floating-point constant.
 func (v *Value) Float() float64 {

@@ -85,6 +85,8 @@ func (p *Parser) fieldAccess(op ir.Op, field *facts.Field, args ...*ir.Value) *i
 		v.Flags = ir.Volatile
 	} else if op == ir.OpLoad && changesAtSafepoints(field) {
 		v.Flags = ir.Fleeting
+	} else if op == ir.OpLoad && isSegmentsSession(field) {
+		v.Flags = ir.NonNull
 	}
 	return v
 }
@@ -100,6 +102,12 @@ func changesAtSafepoints(field *facts.Field) bool {
 		return field.Name() == "state"
 	}
 	return false
+}
+
+// isSegmentsSession recognises a field that is never null. The code that tests it also serves
+// buffers, which mostly have no session, so its profile would not tell.
+func isSegmentsSession(field *facts.Field) bool {
+	return field.Class().Trusted && field.Name() == "scope" && field.Class().Name() == "jdk/internal/foreign/AbstractMemorySegmentImpl"
 }
 
 func (p *Parser) loadField(base *ir.Value, field *facts.Field) *ir.Value {

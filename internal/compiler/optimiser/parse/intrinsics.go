@@ -33,6 +33,8 @@ func (p *Parser) intrinsic(c *call, target *facts.Method) bool {
 		result = p.threadIntrinsic(name)
 	case "java/lang/StringUTF16":
 		result = p.charIntrinsic(name, c.args)
+	case "jdk/internal/foreign/MemorySessionImpl":
+		return name == "checkValidStateRaw" && p.checkSession(c, class)
 	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
 		result = p.referenceIntrinsic(class, name, c.args)
 	case "java/lang/reflect/Array", "jdk/internal/util/Preconditions", "jdk/internal/reflect/Reflection", "java/lang/invoke/MethodHandleImpl":

@@ -139,3 +139,16 @@ func (p *Parser) uncheckedAccess(op ir.Op, storage ir.Storage, object, offset *i
 	}
 	return v
 }
+
+// checkSession guards that a memory session is open to this thread. It has no branch for
+// sessions without an owner, so that it can leave a loop whichever kinds the program uses.
+func (p *Parser) checkSession(c *call, class *facts.Class) bool {
+	if !p.mayAssumeUsual() {
+		return false
+	}
+	owner, thread := p.loadField(c.args[0], class.FieldNamed("owner")), p.threadIntrinsic("currentThread")
+	p.guard(ir.Equal, p.Select(ir.Equal, owner, p.Null(), thread, owner), thread, abi.TrapIntrinsic)
+	p.guard(ir.GreaterEqual, p.loadField(c.args[0], class.FieldNamed("state")), p.Int(0), abi.TrapIntrinsic)
+	p.returned(c, nil)
+	return true
+}

@@ -35,6 +35,7 @@ func (p *Pipeline) hoist() (changed bool) {
 		}
 		marked, changed = h.marked, changed || h.changed
 	}
+	changed = p.narrowCounters() || changed
 	changed = p.mergeCounters() || changed
 	// This adds blocks that the loops do not list, so nothing can be hoisted afterwards.
 	for _, loop := range p.f.Loops {
@@ -71,6 +72,10 @@ func (h *hoister) run() {
 		worthwhile := b.Loop == h.loop && b.Frequency >= preheader.Frequency
 		b.Remove(func(v *ir.Value) bool {
 			if worthwhile && h.canMove(v) {
+				if v.Is(ir.Fleeting) {
+					v.Flags |= ir.Steady
+					return false
+				}
 				if v.Op == ir.OpGuard {
 					blameLoop(v, h.entry)
 				}
@@ -91,6 +96,18 @@ func (h *hoister) run() {
 // blameLoop makes a guard deoptimise to the start of a loop.
 func blameLoop(guard, entry *ir.Value) {
 	guard.State, guard.Objects, guard.Origin = entry.State, entry.Objects, entry.Origin
+}
+
+// require appends a guard that deoptimises to the start of a loop.
+func (p *Pipeline) require(b *ir.Block, entry *ir.Value, cond ir.Cond, x, y *ir.Value) {
+	guard := p.add(b, ir.OpGuard, ir.Void, x, y)
+	guard.Cond = cond
+	blameLoop(guard, entry)
+}
+
+func (p *Pipeline) requireWithin(b *ir.Block, entry, v *ir.Value, r ir.Range) {
+	p.require(b, entry, ir.GreaterEqual, v, p.f.Const(v.Type, r.Low))
+	p.require(b, entry, ir.LessEqual, v, p.f.Const(v.Type, r.High))
 }
 
 func (h *hoister) markOperands(test *ir.Value) {
@@ -149,7 +166,7 @@ func (h *hoister) canMove(v *ir.Value) bool {
 	case ir.OpDiv, ir.OpRem, ir.OpUnsignedDiv, ir.OpUnsignedRem:
 		return v.Type.IsFloating() || !h.isTested(v.Args[1], depth)
 	case ir.OpLoad:
-		if v.Is(ir.Volatile|ir.Fleeting|ir.Unchecked) || v.Alias.Set()&h.loop.Writes != 0 || h.isTested(base, depth) {
+		if v.Is(ir.Volatile|ir.Unchecked) || v.Alias.Set()&h.loop.Writes != 0 || h.isTested(base, depth) {
 			return false
 		}
 		return v.Alias > ir.AliasAny || h.marks[base.ID] == 0 && (v.Index() == nil || !h.isTested(v.Index(), depth)) &&

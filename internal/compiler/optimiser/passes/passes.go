@@ -103,7 +103,10 @@ func (p *Pipeline) addSelect(b *ir.Block, cond ir.Cond, x, y, ifTrue, ifFalse *i
 	return v
 }
 
-// addLong appends the extension of an int, which leaves no room for overflow in sums of a few.
+// addLong returns an integer as a long, in which sums of a few ints cannot overflow.
 func (p *Pipeline) addLong(b *ir.Block, v *ir.Value) *ir.Value {
+	if v.Type == ir.Long {
+		return v
+	}
 	return p.add(b, ir.OpConvert, ir.Long, v)
 }

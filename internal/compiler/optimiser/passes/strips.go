@@ -30,7 +30,7 @@ func (p *Pipeline) stripLoops() (changed bool) {
 		if !loop.IsLeaf || loop.Trips < fewestUnrolledTrips || loop.Header.Frequency < 1 {
 			continue
 		}
-		c, ok := findCounter(loop)
+		c, ok := findCounter(loop, ir.Int)
 		if !ok || c.test != loop.Header || c.offset != 0 {
 			continue
 		}
@@ -38,7 +38,7 @@ func (p *Pipeline) stripLoops() (changed bool) {
 		if poll == nil || !pollSeesOnlyPhis(&c, poll) {
 			continue
 		}
-		if !p.vectorise(&c, poll) {
+		if c.gates = findGates(loop); !p.vectorise(&c, poll) {
 			copies := min(mostCopies, unrolledSize/size) &^ 1
 			if copies == 0 {
 				continue
@@ -120,7 +120,7 @@ func (p *Pipeline) addStrips(c *counted, limit, poll *ir.Value, body stripBody) 
 	exclusive := *c
 	exclusive.inclusive = false
 	reach := body.iterations() * c.step()
-	distance := p.addDistance(outer, &exclusive, values[counter], limit)
+	distance := p.addGates(outer, c, p.addDistance(outer, &exclusive, values[counter], limit))
 	strip, done := f.Branch(outer, ir.GreaterEqual, distance, f.Const(ir.Long, reach), 0.5)
 	f.Goto(done, rest)
 	length := p.add(strip, ir.OpConvert, ir.Int, p.addWith(strip, ir.OpMin, distance, stripPasses*reach))
@@ -158,16 +158,11 @@ func (p *Pipeline) addStrips(c *counted, limit, poll *ir.Value, body stripBody) 
 
 // pollSeesOnlyPhis reports whether all that a loop's poll needs follows from the phis' next values.
 func pollSeesOnlyPhis(c *counted, poll *ir.Value) bool {
-	const deepest = 4
-	var follows func(v *ir.Value, depth int) bool
-	follows = func(v *ir.Value, depth int) bool {
-		return v.IsFloating() || isInvariant(c.Loop, v) || v == c.phi ||
-			slices.ContainsFunc(c.Header.Phis, func(phi *ir.Value) bool { return phi.Args[1] == v }) ||
-			v.Op.IsPure() && depth < deepest && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !follows(arg, depth+1) })
+	given := []*ir.Value{c.phi}
+	for _, phi := range c.Header.Phis {
+		given = append(given, phi.Args[1])
 	}
-	ok := true
-	poll.EachStateValue(func(v *ir.Value) { ok = ok && follows(v, 0) })
-	return ok
+	return c.stateFollows(poll, given...)
 }
 
 // addPoll appends the poll of the iteration that gave the phis some values.
@@ -178,15 +173,28 @@ func (p *Pipeline) addPoll(b *ir.Block, c *counted, poll *ir.Value, next []*ir.V
 	for i, phi := range c.Header.Phis {
 		copier.set(phi.Args[1].Current(), next[i])
 	}
-	var recompute func(v *ir.Value)
-	recompute = func(v *ir.Value) {
-		if !v.IsFloating() && !isInvariant(c.Loop, v) && copier.get(v) == v {
-			for _, arg := range v.Args {
-				recompute(arg)
+	p.f.Append(b, copier.copySite(b, c.Loop, poll)).Aux = stripFuel
+}
+
+// findGates returns the guards whose operands change only at safepoints, which a strip has none of.
+func findGates(loop *ir.Loop) (gates []*ir.Value) {
+	changes := func(v *ir.Value) bool { return !isInvariant(loop, v) && !v.Is(ir.Steady) }
+	for _, b := range loop.Blocks {
+		for _, v := range b.Values {
+			if v.Op == ir.OpGuard && !slices.ContainsFunc(v.Args, changes) {
+				gates = append(gates, v)
 			}
-			p.f.Append(b, copier.copy(v))
 		}
 	}
-	poll.EachStateValue(recompute)
-	p.f.Append(b, copier.copy(poll)).Aux = stripFuel
+	return gates
+}
+
+// addGates returns a distance, or zero if a gate is shut, so that the original loop comes to it.
+func (p *Pipeline) addGates(b *ir.Block, c *counted, distance *ir.Value) *ir.Value {
+	for _, gate := range c.gates {
+		copier := p.newCopier()
+		x, y := copier.recompute(b, c.Loop, gate.Args[0]), copier.recompute(b, c.Loop, gate.Args[1])
+		distance = p.addSelect(b, gate.Cond, x, y, distance, p.f.Const(ir.Long, 0))
+	}
+	return distance
 }

@@ -1,61 +1,10 @@
 package passes
 
-import "github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
+import (
+	"slices"
 
-// copier copies values, and the states that they use, in terms of earlier copies.
-type copier struct {
-	*Pipeline
-	states map[*ir.State]*ir.State
-}
-
-// newCopier ends the life of the last one.
-func (p *Pipeline) newCopier() *copier {
-	p.byValue = ir.Zeroed(p.byValue, int(p.f.ValueCount))
-	return &copier{p, map[*ir.State]*ir.State{}}
-}
-
-func (c *copier) set(original, duplicate *ir.Value) {
-	if !original.IsFloating() {
-		c.byValue[original.ID] = duplicate
-	}
-}
-
-func (c *copier) get(v *ir.Value) *ir.Value {
-	if v != nil && int(v.ID) < len(c.byValue) && c.byValue[v.ID] != nil {
-		return c.byValue[v.ID]
-	}
-	return v
-}
-
-func (c *copier) getAll(values []*ir.Value) []*ir.Value {
-	copies := c.f.ValueList(len(values))
-	for i, v := range values {
-		copies[i] = c.get(v)
-	}
-	return copies
-}
-
-func (c *copier) state(s *ir.State) *ir.State {
-	if s != nil && c.states[s] == nil {
-		duplicate := c.f.NewState(0)
-		id := duplicate.ID
-		*duplicate = *s
-		duplicate.ID, duplicate.Outer, duplicate.Values = id, c.state(s.Outer), c.getAll(s.Values)
-		c.states[s] = duplicate
-	}
-	return c.states[s]
-}
-
-func (c *copier) copy(v *ir.Value) *ir.Value {
-	duplicate := c.f.CloneValue(v)
-	duplicate.Args, duplicate.State, duplicate.Objects = c.getAll(v.Args), c.state(v.State), nil
-	for _, object := range v.Objects {
-		object.Values = c.getAll(object.Values)
-		c.f.AddObject(duplicate, object)
-	}
-	c.set(v, duplicate)
-	return duplicate
-}
+	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
+)
 
 // unroller is the stripBody that repeats the loop's blocks.
 type unroller struct {
@@ -104,7 +53,7 @@ func (u *unroller) iteration(start *ir.Block, values []*ir.Value) (*ir.Block, []
 			}
 		}
 		for _, v := range original.Values {
-			if v.Op != ir.OpPoll {
+			if v.Op != ir.OpPoll && !slices.Contains(u.c.gates, v) {
 				f.Append(b, copier.copy(v))
 			}
 		}

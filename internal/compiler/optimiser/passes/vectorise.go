@@ -1,10 +1,8 @@
 package passes
 
 import (
-	"math"
 	"slices"
 
-	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
@@ -31,6 +29,10 @@ type vectoriser struct {
 	reductions map[*ir.Value]ir.Op   // of the phis, and of the values that lead to their next ones
 	invariants []*ir.Value
 	vectors    map[*ir.Value]*ir.Value
+
+	// faulting is the first access that may fault, if any, and retry a copy with the state to go back to if one does.
+	faulting, retry *ir.Value
+	stores          int
 }
 
 // vectorise reports whether it put vector loops before c.
@@ -61,23 +63,6 @@ func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
 	return true
 }
 
-// alignStores runs single iterations until the first store is aligned. That is only for speed, so the array may move.
-func (v *vectoriser) alignStores(limit *ir.Value) {
-	i := slices.IndexFunc(v.order, func(value *ir.Value) bool { return value.Op == ir.OpStore })
-	if i < 0 || v.order[i].Shift+v.lanes != uint8(v.Target.VectorWidth()) || v.order[i].Shift == 0 {
-		return
-	}
-	store, b, start := v.order[i], v.c.Preheader(), v.c.phi.Args[0].Current()
-	first := v.addWith(b, ir.OpAdd, v.addWith(b, ir.OpShl, v.add(b, ir.OpBitcast, ir.Int, store.Args[0]), abi.RefShift), abi.ArrayData)
-	position := v.add(b, ir.OpAdd, ir.Int, v.addWith(b, ir.OpShr, first, int64(store.Shift)), v.addLinear(b, v.indices[store], start))
-	count := v.addWith(b, ir.OpAnd, v.add(b, ir.OpNeg, ir.Int, position), 1<<v.lanes-1)
-	single := *v.c
-	loop := *v.c.Loop
-	single.Loop = &loop
-	single.Trips = 1
-	v.addStrips(&single, v.add(b, ir.OpMin, ir.Int, limit, v.add(b, ir.OpAdd, ir.Int, start, count)), nil, &unroller{Pipeline: v.Pipeline, c: v.c, copies: 1})
-}
-
 // plan reports whether all that the loop does can be done in lanes.
 func (v *vectoriser) plan() bool {
 	values := slices.Concat(v.c.Blocks[0].Values, v.c.Blocks[1].Values)
@@ -87,12 +72,14 @@ func (v *vectoriser) plan() bool {
 		}
 	}
 	for _, value := range values {
-		if value.HasEffect() && value.Op != ir.OpPoll && (value.Op != ir.OpStore || !v.want(value)) {
+		// What must be kept alive is so until the original loop.
+		omitted := value.Op == ir.OpPoll || value.Op == ir.OpKeepAlive && isInvariant(v.c.Loop, value.Args[0]) || slices.Contains(v.c.gates, value)
+		if value.HasEffect() && !omitted && (value.Op != ir.OpStore || !v.want(value)) {
 			return false
 		}
 	}
 	v.order = slices.DeleteFunc(values, func(value *ir.Value) bool { return !v.wanted[value] })
-	if len(v.indices) == 0 {
+	if len(v.indices) == 0 || !v.planFaults() {
 		return false
 	}
 	v.chooseLanes()
@@ -142,10 +129,7 @@ func (v *vectoriser) want(value *ir.Value) bool {
 	case value.Op == ir.OpPhi:
 		return true
 	case value.Op.IsAccess():
-		index := new(linear)
-		v.indices[value] = index
-		return value.Flags&(ir.Volatile|ir.Unchecked) == 0 && value.Index() != nil && isInvariant(v.c.Loop, value.Args[0]) &&
-			index.add(v.c, value.Index(), 1) && index.scale == 1 && (value.Op == ir.OpLoad || v.want(value.Args[1]))
+		return v.planAccess(value) && (value.Op == ir.OpLoad || v.want(value.Args[1]))
 	case value.Op.IsShift():
 		return value.Args[1].IsConst() && v.want(value.Args[0])
 	}
@@ -196,7 +180,7 @@ func (v *vectoriser) laneOf(value *ir.Value) ir.Storage {
 
 func (v *vectoriser) isUnsupported(value *ir.Value) bool {
 	switch value.Op {
-	case ir.OpLoad, ir.OpStore, ir.OpNarrow, ir.OpZeroExtend:
+	case ir.OpLoad, ir.OpStore, ir.OpNarrow, ir.OpZeroExtend, ir.OpBitcast:
 		return false
 	case ir.OpConvert:
 		from := value.Args[0].Type
@@ -221,32 +205,6 @@ func (v *vectoriser) pressure() int {
 	return most + 1 + len(v.invariants) + len(v.c.Header.Phis) - 1
 }
 
-// addOverlapTests returns the limit for the vector loops, which leaves them nothing to do if an
-// access would touch what an earlier one in the body touches in a later lane.
-func (v *vectoriser) addOverlapTests() (limit *ir.Value, ok bool) {
-	b, limit, lanes := v.c.Preheader(), v.c.limit, int64(1)<<v.lanes
-	zero := v.f.Int(0)
-	for i, first := range v.order {
-		for _, second := range v.order[i+1:] {
-			x, y := v.indices[first], v.indices[second]
-			if x == nil || y == nil || first.Alias != second.Alias || first.Op == ir.OpLoad && second.Op == ir.OpLoad {
-				continue
-			}
-			if x.terms == y.terms {
-				if ahead := y.constant - x.constant; ahead <= 0 || ahead >= lanes {
-					continue
-				} else if first.Args[0] == second.Args[0] {
-					return nil, false
-				}
-			}
-			ahead := v.add(b, ir.OpSub, ir.Int, v.addLinear(b, y, zero), v.addLinear(b, x, zero))
-			ahead = v.addSelect(b, ir.Equal, first.Args[0], second.Args[0], ahead, zero)
-			limit = v.addSelect(b, ir.Below, v.addWith(b, ir.OpAdd, ahead, -1), v.f.Int(lanes-1), v.f.Int(math.MinInt32), limit)
-		}
-	}
-	return limit, true
-}
-
 func (v *vectoriser) iterations() int64 { return int64(v.copies) << v.lanes }
 
 func (v *vectoriser) addVector(b *ir.Block, op ir.Op, lane ir.Storage, args ...*ir.Value) *ir.Value {
@@ -267,6 +225,9 @@ func (v *vectoriser) begin(b *ir.Block, values []*ir.Value) []*ir.Value {
 	for _, invariant := range v.invariants {
 		v.vectors[invariant] = v.addVector(b, ir.OpBroadcast, v.laneOf(invariant), invariant)
 	}
+	if v.stores == 0 {
+		v.setRetry(b, values...)
+	}
 	values = v.f.CloneList(values)
 	for i, phi := range v.c.Header.Phis {
 		if op, isReduction := v.reductions[phi]; isReduction {
@@ -284,6 +245,9 @@ func (v *vectoriser) pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value
 	for n := range int64(v.copies) {
 		for i, phi := range v.c.Header.Phis {
 			v.vectors[phi] = next[i]
+		}
+		if v.stores > 0 {
+			v.setRetry(b, v.addWith(b, ir.OpAdd, counter, n<<v.lanes))
 		}
 		if v.wanted[v.c.phi] {
 			v.vectors[v.c.phi] = v.addVector(b, ir.OpBroadcast, ir.Int32, v.addWith(b, ir.OpAdd, counter, n<<v.lanes))
@@ -305,17 +269,7 @@ func (v *vectoriser) translate(b *ir.Block, value, counter *ir.Value, skip int64
 	lane, source := v.laneOf(value), v.vectors[value.Args[0]]
 	switch value.Op {
 	case ir.OpLoad, ir.OpStore:
-		index := v.addLinear(b, v.indices[value], counter)
-		var access *ir.Value
-		if value.Op == ir.OpLoad {
-			access = v.addVector(b, ir.OpLoad, value.Storage, value.Args[0], index)
-		} else {
-			access = v.add(b, ir.OpStore, ir.Void, value.Args[0], v.relane(b, v.vectors[value.Args[1]], lane), index)
-		}
-		// Unchecked keeps the folder from taking the access for one of a single element.
-		access.Storage, access.Alias, access.Shift, access.Flags = value.Storage, value.Alias, value.Shift, ir.Unchecked
-		access.Aux = abi.ArrayData + skip<<value.Shift
-		return v.relane(b, access, lane)
+		return v.relane(b, v.addAccess(b, value, counter, skip), lane)
 	case ir.OpNarrow:
 		return v.relane(b, v.relane(b, source, value.Storage), lane)
 	case ir.OpConvert:

@@ -18,7 +18,7 @@ func (p *Pipeline) flattenLoops() (changed bool) {
 		if !loop.IsLeaf || loop.Header.Frequency < 1 {
 			continue
 		}
-		c, ok := findCounter(loop)
+		c, ok := findCounter(loop, ir.Int)
 		if !ok || c.test != loop.Header {
 			continue
 		}
@@ -62,34 +62,4 @@ func (c *counted) constantTrips() (trips int) {
 		trips++
 	}
 	return trips
-}
-
-// mergeCounters rewrites the ints that move in step with a loop's counter in terms of it, so that
-// their bounds checks can leave the loop too.
-func (p *Pipeline) mergeCounters() (changed bool) {
-	for _, loop := range p.f.Loops {
-		if loop.Trips < fewestPredicatedTrips || len(loop.Header.Phis) < 2 {
-			continue
-		}
-		c, ok := findCounter(loop)
-		if !ok {
-			continue
-		}
-		header, preheader := loop.Header, loop.Preheader()
-		for _, phi := range header.Phis {
-			from, stride := phi.Args[1].Current().Offset()
-			if phi == c.phi || phi.Type != ir.Int || from != phi || stride%c.stride != 0 {
-				continue
-			}
-			ratio, own := stride/c.stride, header.Values
-			lead := p.add(preheader, ir.OpSub, ir.Int, phi.Args[0], p.addWith(preheader, ir.OpMul, c.phi.Args[0], ratio))
-			header.Values = nil
-			phi.ReplaceWith(p.add(header, ir.OpAdd, ir.Int, p.addWith(header, ir.OpMul, c.phi, ratio), lead))
-			header.Values, changed = append(header.Values, own...), true
-		}
-	}
-	if changed {
-		p.tidy("counters")
-	}
-	return changed
 }
