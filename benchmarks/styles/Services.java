@@ -37,6 +37,16 @@ public class Services {
         return sum;
     }
 
+    static int descend(int depth) { return descend(depth + 1) + 1; }
+
+    public static long stackOverflows() {
+        try {
+            return descend(0);
+        } catch (StackOverflowError e) {
+            return 1;
+        }
+    }
+
     public static long uncontendedLocks() {
         StringBuffer text = new StringBuffer();
         Hashtable<Integer, Integer> table = new Hashtable<>();

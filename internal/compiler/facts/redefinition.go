@@ -23,3 +23,6 @@ func (r *Recorder) IsObjectConstructorEmpty(c *Class) bool {
 	constructor := c.DeclaredMethod(methodarea.Sign("<init>", "()V"))
 	return r.Current(constructor) == constructor
 }
+
+// MayBeRedefined reports whether agents may change classes. All code is discarded when that becomes so.
+func (r *Recorder) MayBeRedefined() bool { return r.world.Redefinable.Load() }

@@ -36,6 +36,9 @@ func (p *Parser) checkNull(v *ir.Value) *ir.Value {
 
 // raise ends the path with a service that throws.
 func (p *Parser) raise(service abi.Service, operands ...*ir.Value) {
+	if p.throwUnseen(service) {
+		return
+	}
 	v := p.NewValue(ir.OpService, ir.Void, operands...)
 	v.Aux, v.State = int64(service), p.stateAt(p.bci, p.locals, abi.ResumeThrowing)
 	p.addCall(v)
