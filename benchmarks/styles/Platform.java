@@ -168,14 +168,30 @@ public class Platform {
 
     public static long tlsBulk() throws Exception { return Secure.echo(200, 32 << 10); }
 
-    public static long virtualThreads() throws Exception {
+    static long onVirtualThreads(Callable<Integer> task) throws Exception {
         long sum = 0;
         try (var pool = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<Integer> result : pool.invokeAll(java.util.Collections.nCopies(2000, (Callable<Integer>) () -> {
-                Thread.yield();
-                return 1;
-            }))) sum += result.get();
+            for (Future<Integer> result : pool.invokeAll(java.util.Collections.nCopies(2000, task))) sum += result.get();
         }
         return sum;
+    }
+
+    public static long virtualThreads() throws Exception { return onVirtualThreads(() -> { Thread.yield(); return 1; }); }
+
+    public static long virtualThreadsBrief() throws Exception { return onVirtualThreads(() -> 1); }
+
+    public static long virtualThreadsAsleep() throws Exception { return onVirtualThreads(() -> { Thread.sleep(1); return 1; }); }
+
+    public static long virtualThreadsAllBlocked() throws Exception {
+        var all = new CountDownLatch(2000);
+        return onVirtualThreads(() -> { all.countDown(); all.await(); return 1; });
+    }
+
+    public static long virtualHandOffs() throws Exception {
+        var queue = new SynchronousQueue<Integer>();
+        try (var pool = Executors.newVirtualThreadPerTaskExecutor()) {
+            pool.submit(() -> { for (int i = 0; i < 5000; i++) queue.put(i); return null; });
+            return pool.submit(() -> { long sum = 0; for (int i = 0; i < 5000; i++) sum += queue.take(); return sum; }).get();
+        }
     }
 }

@@ -128,6 +128,19 @@ type cpuAccount struct {
 	reported time.Duration
 }
 
+// beginIdle spares a virtual thread the clock: Java gives no way to ask for its processor time.
+func (t *Thread) beginIdle() {
+	if !t.virtual {
+		t.cpu.idle.begin(t.vm.uptime())
+	}
+}
+
+func (t *Thread) endIdle() {
+	if !t.virtual {
+		t.cpu.idle.end(t.vm.uptime())
+	}
+}
+
 func readClock(clock int32) time.Duration {
 	var now unix.Timespec
 	if unix.ClockGettime(clock, &now) != nil {

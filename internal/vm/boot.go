@@ -18,7 +18,7 @@ type known struct {
 	outOfMemoryError, stackOverflowError     *Class
 	arrayInterfaces                          []*Class
 	primitives                               ['Z' + 1]*Class // by kind
-	loadClass, addClass                      *Method
+	loadClass, addClass, threadExit          *Method
 
 	threadNumber, threadHolder, threadInterrupted, holderStatus uint32
 	mirror                                                      struct{ modifiers, primitive, loader, module, domain, classData, component uint32 }
@@ -62,6 +62,7 @@ func (vm *VM) noteLibraryClass(c *Class) {
 		k.string, vm.strings.Layout = c, javastring.Layout{Class: c.Self, Value: offset("value"), Coder: offset("coder")}
 	case "java/lang/Thread":
 		k.thread, k.threadNumber, k.threadHolder, k.threadInterrupted = c, offset("eetop"), offset("holder"), offset("interrupted")
+		k.threadExit = c.DeclaredMethod(methodarea.Sign("exit", "()V"))
 	case "java/lang/Thread$FieldHolder":
 		k.holderStatus = offset("threadStatus")
 	case "java/lang/ClassLoader":

@@ -129,7 +129,7 @@ func (t *Thread) isCancelled() bool {
 
 func (t *Thread) interruptSelf() {
 	*t.interruptStatus() = true
-	t.Interrupt()
+	t.wakeInterrupted()
 }
 
 // hastenPoll keeps a loop around a slow service from using its fuel too slowly to be cancelled.

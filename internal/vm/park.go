@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/cortadovm/cortado/internal/heap"
@@ -34,7 +35,7 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 			t.untie()
 		}
 		t.leave()
-		t.cpu.idle.begin(t.vm.uptime())
+		t.beginIdle()
 		if timeout == Forever {
 			<-t.wake
 		} else {
@@ -47,7 +48,7 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 				expired = true
 			}
 		}
-		t.cpu.idle.end(t.vm.uptime())
+		t.endIdle()
 		t.enter()
 	}
 	if expiry != nil {
@@ -102,15 +103,30 @@ func (t *Thread) Park(timeout time.Duration) error {
 	return t.awaitAs(StatusParked, StatusTimedParked, timeout, ready)
 }
 
-// Unpark gives the thread its permit. Any goroutine may call it.
-func (t *Thread) Unpark() {
-	if !t.permit.Swap(true) {
-		t.Wake()
+// Unpark gives a java.lang.Thread its permit, if it is alive.
+func (t *Thread) Unpark(object heap.Ref) {
+	if target := t.toWake(object); target != nil && !target.permit.Swap(true) {
+		target.Wake()
 	}
 }
 
-// Interrupt wakes a thread whose interrupt status has been set. Any goroutine may call it.
-func (t *Thread) Interrupt() {
+// Interrupt wakes a java.lang.Thread whose interrupt status has been set.
+func (t *Thread) Interrupt(object heap.Ref) {
+	if target := t.toWake(object); target != nil {
+		target.wakeInterrupted()
+	}
+}
+
+// toWake is ThreadOf, but leaves a permit for a virtual thread that is still in the queue.
+func (t *Thread) toWake(object heap.Ref) *Thread {
+	if number := t.numberOf(object); atomic.LoadInt64(number) == waitingToStart {
+		atomic.CompareAndSwapInt64(number, waitingToStart, waitingWithPermit)
+	}
+	return t.ThreadOf(object)
+}
+
+// wakeInterrupted may be called by any goroutine.
+func (t *Thread) wakeInterrupted() {
 	t.permit.Store(true)
 	t.Wake()
 }

@@ -22,6 +22,7 @@ func (c *collectorClient) RetireBuffers() {
 }
 
 func (c *collectorClient) Roots(young bool, visit func(*heap.Ref)) {
+	c.threads.virtual.visitRoots(visit)
 	var holdsYoung bool
 	watch := func(slot *heap.Ref) {
 		visit(slot)

@@ -50,9 +50,9 @@ func (t *Thread) enter() {
 // the Java heap, and objects may have moved when it returns.
 func (t *Thread) Blocking(work func()) {
 	t.leave()
-	t.cpu.idle.begin(t.vm.uptime())
+	t.beginIdle()
 	work()
-	t.cpu.idle.end(t.vm.uptime())
+	t.endIdle()
 	t.enter()
 }
 

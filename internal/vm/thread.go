@@ -44,6 +44,7 @@ type Thread struct {
 	wake   chan struct{}
 	timer  *time.Timer
 	permit atomic.Bool
+	order  atomic.Uint32 // to an idle worker
 	queued atomic.Uint32 // a queueState
 
 	daemon, virtual bool
@@ -82,19 +83,20 @@ func (t *Thread) Object() heap.Ref { return t.block.Carrier }
 type threadRegistry struct {
 	mu sync.Mutex
 	registry.Table[Thread]
-	lastID    int64
+	lastID    atomic.Int64
 	counts    ThreadCounts
 	users     int           // live threads that are not daemons
 	usersGone chan struct{} // closed when users reaches zero
 	alive     sync.WaitGroup
 	unstarted startQueue
+	virtual   virtualQueue
 }
 
 // ThreadCounts are figures about platform threads.
 type ThreadCounts struct{ Live, Daemons, Peak, Started int }
 
-// newThread makes a stopped thread and registers it. The caller must not be running.
-func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error) {
+// newThread makes a stopped platform thread and registers it. The caller must not be running.
+func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 	if !vm.keepOpen() {
 		return nil, ErrHalted
 	}
@@ -103,6 +105,11 @@ func (vm *VM) newThread(stackSize uint64, daemon, virtual bool) (*Thread, error)
 	if err != nil {
 		return nil, err
 	}
+	return vm.newThreadOn(stack, daemon, false)
+}
+
+// newThreadOn is newThread for a caller that has a stack, and keeps the VM open.
+func (vm *VM) newThreadOn(stack stacks.Stack, daemon, virtual bool) (*Thread, error) {
 	t := &Thread{
 		vm: vm, heap: vm.heap, stack: stack, block: stack.Block(),
 		wake: make(chan struct{}, 1), daemon: daemon, virtual: virtual,
@@ -137,15 +144,20 @@ func (r *threadRegistry) admit(t *Thread) bool {
 	if t.vm.halted.Load() {
 		return false
 	}
-	r.lastID++
-	t.id = r.lastID
-	// As on HotSpot, a program whose threads do not race sees the same identity hashes in every run.
-	const goldenRatio = 0x9e3779b97f4a7c15
-	t.block.HashState = uint32(uint64(t.id)*goldenRatio>>32) | 1
+	if !t.virtual {
+		t.setID(r.lastID.Add(1))
+	}
 	t.number = r.Add(t)
 	r.count(t, 1)
 	r.alive.Add(1)
 	return true
+}
+
+// setID also seeds the identity hashes, so that, as on HotSpot, a program whose threads do not
+// race sees the same ones in every run.
+func (t *Thread) setID(id int64) {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	t.id, t.block.HashState = id, uint32(uint64(id)*goldenRatio>>32)|1
 }
 
 func (r *threadRegistry) count(t *Thread, change int) {
@@ -205,14 +217,4 @@ func (t *Thread) ThreadCounts(resetPeak bool) (counts ThreadCounts) {
 		counts = r.counts
 	})
 	return counts
-}
-
-// ThreadOf returns the thread of a java.lang.Thread, or nil if it is not alive. Unless
-// the world is stopped, it may have ended, and only Wake and Unpark are safe on it.
-func (t *Thread) ThreadOf(object heap.Ref) *Thread {
-	number := atomic.LoadInt64(heap.Field[int64](t.heap, object, t.vm.known.threadNumber))
-	if number == 0 {
-		return nil
-	}
-	return t.vm.threads.At(uint32(number))
 }

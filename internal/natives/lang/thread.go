@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"runtime"
 	"time"
 
 	"github.com/cortadovm/cortado/internal/heap"
@@ -33,7 +32,7 @@ func findScopedValueBindings(t *vm.Thread) heap.Ref {
 }
 
 //java:static java/lang/Thread.yield0()V
-func yield(t *vm.Thread) { t.Blocking(runtime.Gosched) }
+func yield(t *vm.Thread) { t.Yield() }
 
 //java:static java/lang/Thread.sleepNanos0(J)V
 func sleep(t *vm.Thread, nanoseconds int64) error {
@@ -58,11 +57,7 @@ func holdsLock(t *vm.Thread, object heap.Ref) (bool, error) {
 }
 
 //java:native java/lang/Thread.interrupt0()V
-func interrupt(t *vm.Thread, this heap.Ref) {
-	if target := t.ThreadOf(this); target != nil {
-		target.Interrupt()
-	}
-}
+func interrupt(t *vm.Thread, this heap.Ref) { t.Interrupt(this) }
 
 // threadIDs is the counter that the library takes thread ids from.
 type threadIDs struct{ next int64 }

@@ -118,9 +118,7 @@ func unpark(t *vm.Thread, _, thread heap.Ref) {
 	if thread.IsNull() {
 		return
 	}
-	if target := t.ThreadOf(thread); target != nil {
-		target.Unpark()
-	}
+	t.Unpark(thread)
 }
 
 //java:native jdk/internal/misc/Unsafe.getLoadAverage0([DI)I
