@@ -187,9 +187,13 @@ public class Platform {
         return onVirtualThreads(() -> { all.countDown(); all.await(); return 1; });
     }
 
-    public static long virtualHandOffs() throws Exception {
+    public static long virtualHandOffs() throws Exception { return handOffs(Executors.newVirtualThreadPerTaskExecutor()); }
+
+    public static long platformHandOffs() throws Exception { return handOffs(Executors.newCachedThreadPool()); }
+
+    static long handOffs(ExecutorService pool) throws Exception {
         var queue = new SynchronousQueue<Integer>();
-        try (var pool = Executors.newVirtualThreadPerTaskExecutor()) {
+        try (pool) {
             pool.submit(() -> { for (int i = 0; i < 5000; i++) queue.put(i); return null; });
             return pool.submit(() -> { long sum = 0; for (int i = 0; i < 5000; i++) sum += queue.take(); return sum; }).get();
         }

@@ -50,6 +50,7 @@ type Thread struct {
 	ScopedValueCache Ref
 	HashState        uint32 // xorshift state for identity hashes; never zero
 	State            uint32
+	Woke             uint32  // is one if the thread has unparked another since it last waited
 	Service          Service // why the code left for Go
 
 	// SP is the Java stack pointer. On an exit to Go it points at the return address
@@ -133,6 +134,7 @@ const (
 	ThreadLockLimit        = int32(unsafe.Offsetof(Thread{}.LockLimit))
 	ThreadCurrent          = int32(unsafe.Offsetof(Thread{}.Current))
 	ThreadCarrier          = int32(unsafe.Offsetof(Thread{}.Carrier))
+	ThreadWoke             = int32(unsafe.Offsetof(Thread{}.Woke))
 	ThreadScopedValueCache = int32(unsafe.Offsetof(Thread{}.ScopedValueCache))
 	ThreadHashState        = int32(unsafe.Offsetof(Thread{}.HashState))
 	ThreadState            = int32(unsafe.Offsetof(Thread{}.State))

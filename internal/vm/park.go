@@ -34,6 +34,7 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 		if t.samples.tied {
 			t.untie()
 		}
+		t.block.Woke = 0
 		t.leave()
 		t.beginIdle()
 		if timeout == Forever {
@@ -107,6 +108,7 @@ func (t *Thread) Park(timeout time.Duration) error {
 func (t *Thread) Unpark(object heap.Ref) {
 	if target := t.toWake(object); target != nil && !target.permit.Swap(true) {
 		target.Wake()
+		t.block.Woke = 1
 	}
 }
 

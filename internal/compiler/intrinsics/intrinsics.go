@@ -54,6 +54,9 @@ func Exists(method *methodarea.Method, target asm.Target) bool { return find(met
 
 func find(method *methodarea.Method, target asm.Target) builder {
 	class := method.Class()
+	if class.Name() == "java/util/concurrent/ForkJoinWorkerThread" && method.Name() == "hasKnownQueuedWork" {
+		return (*Generator).hasQueuedWork
+	}
 	if !class.Trusted || !method.Traits.Has(methodarea.IntrinsicCandidate) && class.Name() != "java/util/Arrays" {
 		return nil
 	}

@@ -46,6 +46,13 @@ func objectRoutine(class, name string) builder {
 	return nil
 }
 
+// hasQueuedWork is the hint by which the library's hand-offs park instead of spinning. Go keeps a
+// goroutine that has just been woken for its waker's processor, so the waker would spin in vain.
+func (g *Generator) hasQueuedWork() {
+	g.Branch(asm.Equal, asm.W32, asm.M(g.ThreadField(abi.ThreadWoke)), asm.Imm(0), g.decline())
+	g.returnInt(asm.Imm(1))
+}
+
 func threadField(field int32) builder {
 	return func(g *Generator) { g.returnInt(asm.M(g.ThreadField(field))) }
 }
