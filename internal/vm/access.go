@@ -25,13 +25,13 @@ func (vm *VM) classAccess(from, to *Class) classAccess {
 		}
 		return notPublic
 	}
-	if from.State().Module == to.State().Module || to.IsPrimitive() || !vm.modules.started.Load() {
+	if from.State().Module == to.State().Module || to.IsPrimitive() || !vm.modules.Started.Load() {
 		return accessible
 	}
 	switch user, provider := vm.ModuleOfClass(from), vm.ModuleOfClass(to); {
-	case !vm.modules.canRead(user, provider):
+	case !vm.modules.Reads(user, provider):
 		return notRead
-	case !vm.modules.exports(provider, to.Package(), user):
+	case !vm.modules.Exports(provider, to.Package(), user):
 		return notExported
 	}
 	return accessible

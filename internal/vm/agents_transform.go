@@ -34,7 +34,7 @@ type transformation struct {
 }
 
 func (x *transformation) module(vm *VM) *Module {
-	return vm.modules.moduleOf(x.loader, methodarea.PackageOf(x.name))
+	return vm.modules.Of(x.loader.modules, methodarea.PackageOf(x.name))
 }
 
 // transformSource lets agents change a class that is being defined. It returns what they made of it, or nil.
@@ -109,7 +109,7 @@ func (t *Thread) callTransformers(agent *Agent, x *transformation, retransformer
 
 // openToAgents lets a module that has a changed class read the unnamed modules where agents keep theirs.
 func (t *Thread) openToAgents(m *Module) error {
-	if !m.IsNamed() || m.readsAgents.Swap(true) {
+	if !m.IsNamed() || m.ReadsAgents.Swap(true) {
 		return nil
 	}
 	_, err := t.CallStatic("jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V", Object(t.ModuleObject(m)))

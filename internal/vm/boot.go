@@ -252,7 +252,7 @@ func (t *Thread) startLibrary() error {
 	if status.Int() != 0 {
 		return ErrBootLayer
 	}
-	t.vm.modules.started.Store(true)
+	t.vm.modules.Started.Store(true)
 	if err := t.archiveLibraryObjects(); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/jimage"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 )
 
 // bootSources are where the bootstrap loader looks besides the module image: the
@@ -83,7 +84,7 @@ func readFromSources(sources []bootSource, name string) (d ClassSource, err erro
 func (vm *VM) readBootClass(name string) (ClassSource, error) {
 	sources := &vm.bootSources
 	sources.once.Do(func() { sources.open(&vm.options) })
-	module := vm.modules.bootModuleOf(methodarea.PackageOf(name))
+	module := vm.bootModuleOf(methodarea.PackageOf(name))
 	if module == "" {
 		return readFromSources(sources.appendedSources(), name)
 	}
@@ -155,7 +156,7 @@ func (vm *VM) BootPackages() map[string]string {
 	packages := map[string]string{}
 	for _, saved := range vm.saved.start.classes {
 		if c := vm.area.Class(saved.Class); c.HasFile() {
-			packages[c.Package()] = "jrt:/" + javaBase
+			packages[c.Package()] = "jrt:/" + modules.Base
 		}
 	}
 	maps.Copy(packages, vm.bootSources.locations)

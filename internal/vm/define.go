@@ -58,7 +58,7 @@ func (t *Thread) Define(source ClassSource) (*Class, error) {
 		return nil, err
 	}
 	t.vm.keepBase(c, transformed)
-	c.State().Module = t.vm.modules.moduleOf(source.Loader, c.Package()).id
+	c.State().Module = t.vm.modules.Of(source.Loader.modules, c.Package()).ID
 	if source.Hidden {
 		if err := t.adoptNest(c, &source); err != nil {
 			return nil, err
@@ -234,7 +234,7 @@ func (t *Thread) publish(c *Class, u *unit, source *ClassSource) (*Class, error)
 	var known, other *Class
 	if !c.IsHidden() {
 		if known = l.classes[c.Name()]; known == nil {
-			other = t.vm.constraints.admit(l, c)
+			other = t.vm.constraints.Admit(l.id, c)
 		}
 	}
 	if known != nil || other != nil {

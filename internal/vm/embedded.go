@@ -231,5 +231,5 @@ func (vm *VM) AwaitThreads() { vm.threads.alive.Wait() }
 func (vm *VM) IsExported(c *Class) bool {
 	c = c.Element()
 	return c.Access.Has(classfile.AccPublic) &&
-		(c.IsPrimitive() || vm.modules.exports(vm.ModuleOfClass(c), c.Package(), vm.loaders.boot.unnamed))
+		(c.IsPrimitive() || vm.inExportedPackage(c))
 }

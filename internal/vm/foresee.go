@@ -87,19 +87,12 @@ type ClassFinder func(name string) (ClassSource, error)
 // ReplaceSearch makes a loader get its classes from find, apart from those in the packages of
 // named modules. No other thread may be using the loader.
 func (vm *VM) ReplaceSearch(l *Loader, find ClassFinder) {
-	owners := map[string]*Loader{}
-	for m := range vm.modules.All {
-		if m == m.loader.unnamed {
-			for pkg := range m.loader.packages {
-				owners[pkg] = m.loader
-			}
-		}
-	}
+	owners := vm.modules.Packages()
 	l.search = func(t *Thread, name string) (*Class, error) {
 		switch owner := owners[methodarea.PackageOf(name)]; {
 		case owner == nil:
-		case owner.IsBoot():
-			c, err := t.FindClass(owner, name)
+		case vm.loaderOfModule(owner).IsBoot():
+			c, err := t.FindClass(vm.loaders.boot, name)
 			if c == nil || err != nil {
 				return nil, err
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 	"github.com/cortadovm/cortado/internal/vm/registry"
 )
 
@@ -15,15 +16,12 @@ import (
 type Loader struct {
 	id      uint32
 	unit    *unit
-	trusted bool // the bootstrap or the platform loader
-	dead    bool
+	trusted bool                                         // the bootstrap or the platform loader
 	search  func(t *Thread, name string) (*Class, error) // see ReplaceSearch
 	// classes are those that the loader has initiated the loading of, without arrays.
 	// The registry's lock guards it.
 	classes map[string]*Class
-	// packages are those of its named modules, and the module registry's lock guards them.
-	packages map[string]*modulePackage
-	unnamed  *Module
+	modules *modules.Namespace
 }
 
 type loaderRegistry struct {
@@ -51,21 +49,18 @@ func (vm *VM) ClassCounts() ClassCounts {
 func (r *loaderRegistry) open(vm *VM) {
 	r.boot = vm.newLoader(true, true)
 	r.boot.classes = make(map[string]*Class, 512)
-	vm.modules.open(r.boot)
 }
 
 func (vm *VM) newLoader(trusted, permanent bool) *Loader {
-	l := &Loader{trusted: trusted, classes: map[string]*Class{}, packages: map[string]*modulePackage{}}
+	l := &Loader{trusted: trusted, classes: map[string]*Class{}}
 	l.id, l.unit = vm.loaders.Add(l), vm.newUnit(l, permanent)
-	l.unnamed = vm.modules.newModule(l, "")
+	l.modules = vm.modules.NewNamespace(l.id)
 	vm.loaders.anyMortal = vm.loaders.anyMortal || !permanent
 	return l
 }
 
-func (vm *VM) forgetLoader(l *Loader) {
-	l.dead = true
-	vm.loaders.Remove(l.id)
-}
+// isGone reports whether the loader with a number has just been unloaded, before the number is reused.
+func (r *loaderRegistry) isGone(number uint32) bool { return r.At(number) == nil }
 
 // BootLoader returns the bootstrap class loader.
 func (vm *VM) BootLoader() *Loader { return vm.loaders.boot }
@@ -184,7 +179,7 @@ func (t *Thread) FindClass(l *Loader, name string) (*Class, error) {
 // delegatesToBoot reports whether a loader is sure to pass a name straight to the bootstrap
 // loader, as the built-in ones do with the packages of its modules.
 func (vm *VM) delegatesToBoot(l *Loader, name string) bool {
-	return l.unit.permanent && vm.modules.started.Load() && vm.modules.bootModuleOf(methodarea.PackageOf(name)) != ""
+	return l.unit.permanent && vm.modules.Started.Load() && vm.bootModuleOf(methodarea.PackageOf(name)) != ""
 }
 
 func (t *Thread) findArrayClass(l *Loader, name string) (*Class, error) {
@@ -253,7 +248,7 @@ func (t *Thread) recordInitiated(l *Loader, c *Class) (*Class, error) {
 		return known, nil
 	}
 	var err error
-	other := t.vm.constraints.admit(l, c)
+	other := t.vm.constraints.Admit(l.id, c)
 	if other == nil {
 		if err = t.keepAlive(l.unit, c); err == nil {
 			l.classes[c.Name()] = c

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/constraints"
 )
 
 // These methods tell the optimiser what linking would give, where that would load nothing, run
@@ -64,8 +65,7 @@ func (h *tierHost) links(from, named, holder *Class, access classfile.Access, de
 	if a == b || a.unit.permanent && b.unit.permanent {
 		return true
 	}
-	for part := range constrainedTypes(descriptor) {
-		name := classfile.ClassNameOf(part[classfile.Dimensions(part):])
+	for name := range constraints.Classes(descriptor) {
 		if c := h.Mapped(from, name); c == nil || c != h.Mapped(holder, name) {
 			return false
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/cortadovm/cortado/internal/layer"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 )
 
 // Some initialisers of the library skip their work if a static field already has its result.
@@ -108,24 +109,24 @@ func (t *Thread) archiveLibraryObjects() error {
 	if !vm.saved.recording.Load() || !vm.mayRecordStart() {
 		return nil
 	}
-	var common, modules []*Field
+	var common, bootLayer []*Field
 	var err error
 	// This option marks the module that stands for all unnamed ones, which the common archive has.
 	_, enablesNativeAccess := vm.options.Property("jdk.module.enable.native.access.0")
 	if len(vm.saved.archives.common) == 0 && !enablesNativeAccess {
 		common, err = t.archivedFields(commonArchive[:])
 	}
-	if err == nil && len(vm.saved.archives.modules) == 0 && key != 0 && vm.modules.areArchivable() {
-		if modules, err = t.archivedFields(moduleArchive[:]); err == nil {
+	if err == nil && len(vm.saved.archives.modules) == 0 && key != 0 && !vm.hasIncubatingModules() {
+		if bootLayer, err = t.archivedFields(moduleArchive[:]); err == nil {
 			err = t.archiveBootLayer()
 		}
 	}
-	if err != nil || common == nil && modules == nil {
+	if err != nil || common == nil && bootLayer == nil {
 		return err
 	}
 	t.StopTheWorld(func() {
 		if l := vm.saved.layer; l == nil || l.Intact(layer.Heap, abi.HeapStart, l.Size(layer.Heap)) {
-			t.recordArchives(common, modules, key)
+			t.recordArchives(common, bootLayer, key)
 		}
 	})
 	return nil
@@ -160,17 +161,17 @@ type archiver struct {
 	enums   map[*Class]bool
 }
 
-func (t *Thread) recordArchives(common, modules []*Field, key uint32) {
+func (t *Thread) recordArchives(common, bootLayer []*Field, key uint32) {
 	a := &archiver{Thread: t, enums: map[*Class]bool{}}
 	for _, f := range common {
 		a.addField(f)
 	}
 	commonEntries := len(a.entries)
-	for _, f := range modules {
+	for _, f := range bootLayer {
 		a.addField(f)
 	}
-	named, firstModule := t.vm.modules.named(), len(a.roots)
-	if modules != nil {
+	named, firstModule := t.vm.modules.Named(), len(a.roots)
+	if bootLayer != nil {
 		for _, m := range named {
 			a.roots = append(a.roots, t.ModuleObject(m))
 		}
@@ -183,8 +184,8 @@ func (t *Thread) recordArchives(common, modules []*Field, key uint32) {
 	if common != nil {
 		record(&t.vm.saved, recordArchive, 0, 0, worth, a.entries[:commonEntries]...)
 	}
-	if modules != nil {
-		record(&t.vm.saved, recordModules, key, 0, 0, t.vm.modules.encode(named, places[firstModule:])...)
+	if bootLayer != nil {
+		record(&t.vm.saved, recordModules, key, 0, 0, modules.Encode(named, places[firstModule:])...)
 		record(&t.vm.saved, recordArchive, key, 0, worth, a.entries[commonEntries:]...)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cortadovm/cortado/internal/layer"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 )
 
 // savedClass is the record of a class structure. With the class's supertypes, it is all
@@ -133,7 +134,7 @@ func (t *Thread) findSaved(source *ClassSource) (*Class, error) {
 		return nil, nil
 	}
 	t.vm.saved.used.Add(int64(best.Extent().Size))
-	if source.Origin == "jrt:/"+javaBase && source.fromImage {
+	if source.Origin == "jrt:/"+modules.Base && source.fromImage {
 		t.vm.saved.start.propose(best)
 	}
 	return best, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm/javastring"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 )
 
 // A run starts with the classes of java.base that earlier runs used: loaded, linked to one
@@ -71,7 +72,7 @@ func (vm *VM) mayStartSaved() bool {
 
 func (o *Options) patchesBase() bool {
 	return slices.ContainsFunc(o.Properties, func(p Property) bool {
-		return strings.HasPrefix(p.Key, "jdk.module.patch.") && strings.HasPrefix(p.Value, javaBase+"=")
+		return strings.HasPrefix(p.Key, "jdk.module.patch.") && strings.HasPrefix(p.Value, modules.Base+"=")
 	})
 }
 
@@ -134,7 +135,7 @@ func (vm *VM) checkStart(classes []startClass, blobs []abi.Offset) {
 }
 
 func (vm *VM) isInImage(c *Class) bool {
-	resource, found := vm.image.Find(javaBase, c.Name()+".class")
+	resource, found := vm.image.Find(modules.Base, c.Name()+".class")
 	if !found {
 		return false
 	}
@@ -173,7 +174,7 @@ func (vm *VM) activateStart(classes []startClass) {
 		c.Claim()
 		boot.unit.arena.Adopt(c, nil)
 		c.Activate(methodarea.Activation{Loader: boot.id, Unit: boot.unit.id, Entry: vm.runtime.prepare})
-		c.State().Module, c.State().Verified, c.State().Published = vm.modules.base.id, true, true
+		c.State().Module, c.State().Verified, c.State().Published = vm.modules.Base().ID, true, true
 		c.SetStage(saved.Stage)
 		used += c.Extent().Size
 		switch {

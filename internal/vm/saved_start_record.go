@@ -75,7 +75,7 @@ func (r *startRecorder) chooseClasses() {
 }
 
 func (vm *VM) isBaseClass(c *Class) bool {
-	return vm.loaders.boot.classes[c.Name()] == c && vm.ModuleOfClass(c) == vm.modules.base && c.HasSavedFile()
+	return vm.loaders.boot.classes[c.Name()] == c && vm.ModuleOfClass(c) == vm.modules.Base() && c.HasSavedFile()
 }
 
 // include adds a class and all that its structure names. One with no initialiser to run, in

@@ -143,7 +143,7 @@ func (vm *VM) freeDeadUnits() {
 	for _, u := range dead {
 		classes, blobs = append(classes, u.structures()...), append(blobs, u.blobs...)
 		if u.loader.unit == u {
-			vm.forgetLoader(u.loader)
+			vm.loaders.Remove(u.loader.id)
 		}
 	}
 	for _, c := range classes {
@@ -162,8 +162,8 @@ func (vm *VM) freeDeadUnits() {
 	methodarea.LeaveHierarchy(classes)
 	vm.classesUnloading()
 	vm.forgetInProfiles()
-	vm.constraints.forgetDead()
-	vm.modules.forgetDead()
+	vm.constraints.Forget(vm.loaders.isGone)
+	vm.modules.Forget(vm.loaders.isGone)
 	vm.linkage.forgetDead()
 	for i := range vm.fieldCache {
 		vm.fieldCache[i].Store(nil)

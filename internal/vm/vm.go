@@ -34,7 +34,9 @@ import (
 	"github.com/cortadovm/cortado/internal/jimage"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/constraints"
 	"github.com/cortadovm/cortado/internal/vm/javastring"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
@@ -75,8 +77,8 @@ type VM struct {
 
 	loaders     loaderRegistry
 	bootSources bootSources
-	modules     moduleRegistry
-	constraints constraintTable
+	modules     modules.Graph
+	constraints constraints.Table // under the lock of loaders
 	linkage     linkage
 	strings     javastring.Table
 	globals     globalTable

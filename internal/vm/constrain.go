@@ -1,93 +1,9 @@
 package vm
 
 import (
-	"iter"
-	"slices"
-	"strings"
-
 	"github.com/cortadovm/cortado/internal/classfile"
-	"github.com/cortadovm/cortado/internal/methodarea"
+	"github.com/cortadovm/cortado/internal/vm/constraints"
 )
-
-// constraintTable has the loading constraints of JVMS 5.3.4. The loader registry's lock guards it.
-type constraintTable struct {
-	sets map[constrained]*constraint
-}
-
-type constrained struct {
-	name   string
-	loader *Loader
-}
-
-// constraint is loaders that must agree on a name, and the class if one has loaded it.
-type constraint struct {
-	loaders []*Loader
-	class   *Class
-}
-
-// admit records that l is loading c, or returns the different class that it must load.
-func (table *constraintTable) admit(l *Loader, c *Class) *Class {
-	set := table.sets[constrained{c.Name(), l}]
-	switch {
-	case set == nil:
-	case set.class == nil:
-		set.class = c
-	case set.class != c:
-		return set.class
-	}
-	return nil
-}
-
-func (table *constraintTable) setOf(name string, l *Loader) *constraint {
-	set := table.sets[constrained{name, l}]
-	if set == nil {
-		if set = (&constraint{[]*Loader{l}, l.classes[name]}); table.sets == nil {
-			table.sets = map[constrained]*constraint{}
-		}
-		table.sets[constrained{strings.Clone(name), l}] = set
-	}
-	return set
-}
-
-// impose makes two loaders agree on a name, and reports whether they can.
-func (table *constraintTable) impose(name string, a, b *Loader) bool {
-	if first, second := a.classes[name], b.classes[name]; first != nil && second != nil {
-		return first == second
-	}
-	large, small := table.setOf(name, a), table.setOf(name, b)
-	if len(large.loaders) < len(small.loaders) {
-		large, small = small, large
-	}
-	switch {
-	case large == small:
-		return true
-	case large.class == nil:
-		large.class = small.class
-	case small.class != nil && small.class != large.class:
-		return false
-	}
-	for _, l := range small.loaders {
-		table.sets[constrained{strings.Clone(name), l}] = large
-	}
-	large.loaders = append(large.loaders, small.loaders...)
-	return true
-}
-
-func (table *constraintTable) forgetDead() {
-	pruned := map[*constraint]bool{}
-	for key, set := range table.sets {
-		if key.loader.dead {
-			delete(table.sets, key)
-		}
-		if !pruned[set] {
-			pruned[set] = true
-			set.loaders = slices.DeleteFunc(set.loaders, func(l *Loader) bool { return l.dead })
-			if set.class != nil && set.class.Stage() == methodarea.Dormant {
-				set.class = nil
-			}
-		}
-	}
-}
 
 // violatedBy imposes the constraints of a descriptor shared by two classes, and returns
 // a type that their loaders cannot agree on, as a Class constant would name it, or "".
@@ -95,31 +11,18 @@ func (vm *VM) violatedBy(descriptor string, a, b *Class) string {
 	if a.State().Loader == b.State().Loader {
 		return ""
 	}
-	for part := range constrainedTypes(descriptor) {
-		if !vm.impose(classfile.ClassNameOf(part[classfile.Dimensions(part):]), a, b) {
+	for name, part := range constraints.Classes(descriptor) {
+		if !vm.impose(name, vm.DefiningLoader(a), vm.DefiningLoader(b)) {
 			return classfile.ClassNameOf(part)
 		}
 	}
 	return ""
 }
 
-// constrainedTypes yields the types in a descriptor that two loaders could disagree on.
-func constrainedTypes(descriptor string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for part := range classfile.Types(descriptor) {
-			// Only the built-in loaders can define a class under java/, and they never disagree.
-			element := part[classfile.Dimensions(part):]
-			if element[0] == 'L' && !strings.HasPrefix(element, "Ljava/") && !yield(part) {
-				return
-			}
-		}
-	}
-}
-
-func (vm *VM) impose(name string, a, b *Class) bool {
+func (vm *VM) impose(name string, a, b *Loader) bool {
 	vm.loaders.mu.Lock()
 	defer vm.loaders.mu.Unlock()
-	return vm.constraints.impose(name, vm.DefiningLoader(a), vm.DefiningLoader(b))
+	return vm.constraints.Impose(name, constraints.Party{Loader: a.id, Loaded: a.classes[name]}, constraints.Party{Loader: b.id, Loaded: b.classes[name]})
 }
 
 func (t *Thread) loaderNameOf(c *Class) string { return t.LoaderName(t.vm.DefiningLoader(c)) }
