@@ -18,8 +18,8 @@ const module = "github.com/cortadovm/cortado"
 // layers lists folders from the top down. A package may import its own layer
 // and those below. A folder stands for its subfolders, unless they are listed.
 var layers = []string{
-	"tests", "scripts", "examples", "cmd",
-	"jni", "jdbc",
+	"tests", "benchmarks", "scripts", "examples", "cmd",
+	"jni", "jni/internal/cgocall", "jdbc",
 	".",
 	"internal/pack",
 	"internal/unpack",
@@ -55,7 +55,7 @@ var layers = []string{
 }
 
 // mayUseUnsafe lists the layers that define views of raw memory.
-var mayUseUnsafe = []string{"internal/gocall", "internal/bridge", "internal/heap", "internal/methodarea", "internal/host", "internal/classfile", "internal/abi", "internal/region"}
+var mayUseUnsafe = []string{"jni/internal/cgocall", "internal/gocall", "internal/bridge", "internal/heap", "internal/methodarea", "internal/host", "internal/classfile", "internal/abi", "internal/region"}
 
 // layerOf returns a folder's index in layers, or -1.
 func layerOf(folder string) int {
