@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -12,40 +11,47 @@ import (
 
 // newString makes a String of data that is outside the Java heap.
 func (t *Thread) newString(d javastring.Contents, allocate func(*Class, uint64) (heap.Ref, error)) (heap.Ref, error) {
-	known := &t.vm.known
-	if len(d.Bytes) > MaxArrayLength {
-		return 0, t.throwOutOfMemory("Requested array size exceeds VM limit")
-	}
-	array, err := allocate(known.byteArray, heap.ArraySize(uint64(len(d.Bytes)), 0))
-	if err != nil {
-		return 0, err
-	}
-	t.heap.SetLength(array, len(d.Bytes))
-	copy(Elements[byte](t, array), d.Bytes)
-	mark := t.Mark()
-	value := t.Hold(array)
-	s, err := allocate(known.string, uint64(known.string.Size))
-	if err == nil {
-		t.heap.Store(s, t.vm.strings.Value, value.Ref())
-		*heap.Field[byte](t.heap, s, t.vm.strings.Coder) = d.Coder
-	}
-	t.Release(mark)
+	s, room, err := t.newBlankString(len(d.Bytes), d.Coder, allocate)
+	copy(room, d.Bytes)
 	return s, err
 }
 
-// newShortString makes a Latin-1 string if the thread's buffer has room for all of it, and returns null if not.
-func (t *Thread) newShortString(data []byte) heap.Ref {
+// newBlankString makes a String, and returns its bytes for the caller to fill in.
+func (t *Thread) newBlankString(size int, coder byte, allocate func(*Class, uint64) (heap.Ref, error)) (heap.Ref, []byte, error) {
+	known := &t.vm.known
+	if size > MaxArrayLength {
+		return 0, nil, t.throwOutOfMemory("Requested array size exceeds VM limit")
+	}
+	array, err := allocate(known.byteArray, heap.ArraySize(uint64(size), 0))
+	if err != nil {
+		return 0, nil, err
+	}
+	t.heap.SetLength(array, size)
+	mark := t.Mark()
+	value := t.Hold(array)
+	s, err := allocate(known.string, uint64(known.string.Size))
+	array = value.Ref()
+	if t.Release(mark); err != nil {
+		return 0, nil, err
+	}
+	t.heap.Store(s, t.vm.strings.Value, array)
+	*heap.Field[byte](t.heap, s, t.vm.strings.Coder) = coder
+	return s, Elements[byte](t, array), nil
+}
+
+// newYoungString is newBlankString in the young generation, with a short cut if the thread's buffer has room.
+func (t *Thread) newYoungString(size int, coder byte) (heap.Ref, []byte, error) {
 	known, buffer := &t.vm.known, &t.block.Buffer
-	arraySize := heap.ArraySize(uint64(len(data)), 0)
+	arraySize := heap.ArraySize(uint64(size), 0)
 	if arraySize+uint64(known.string.Size) > buffer.End-buffer.Top || t.vm.tools.memory.Load() != nil {
-		return 0
+		return t.newBlankString(size, coder, t.allocate)
 	}
 	array := t.heap.Allocate(buffer, known.byteArray.Self, arraySize)
-	t.heap.SetLength(array, len(data))
-	copy(heap.Elements[byte](t.heap, array), data)
+	t.heap.SetLength(array, size)
 	s := t.heap.Allocate(buffer, known.string.Self, uint64(known.string.Size))
 	*heap.Field[heap.Ref](t.heap, s, t.vm.strings.Value) = array // a young object needs no card marked
-	return s
+	*heap.Field[byte](t.heap, s, t.vm.strings.Coder) = coder
+	return s, heap.Elements[byte](t.heap, array), nil
 }
 
 // NewString returns a Java string for UTF-8 text.
@@ -56,19 +62,20 @@ func (t *Thread) NewString(s string) (heap.Ref, error) {
 
 // NewCheckedString is NewString, and reports whether the text was valid UTF-8.
 func (t *Thread) NewCheckedString(s string) (ref heap.Ref, valid bool, err error) {
-	if data := region.StringBytes(s); javastring.IsASCII(data) {
-		if ref = t.newShortString(data); ref != 0 {
-			return ref, true, nil
-		}
-		ref, err = t.newString(javastring.Contents{Bytes: data, Coder: javastring.Latin1}, t.allocate)
+	if javastring.IsASCII(region.StringBytes(s)) {
+		ref, room, err := t.newYoungString(len(s), javastring.Latin1)
+		copy(room, s)
 		return ref, true, err
 	}
-	units := make([]uint16, 0, len(s))
-	for _, r := range s {
-		units = utf16.AppendRune(units, r)
+	if valid = utf8.ValidString(s); !valid {
+		s = string([]rune(s))
 	}
-	ref, err = t.NewStringOfUnits(units)
-	return ref, utf8.ValidString(s), err
+	units, coder := javastring.MeasureUTF8(s)
+	ref, room, err := t.newYoungString(units<<coder, coder)
+	if err == nil {
+		javastring.Contents{Bytes: room, Coder: coder}.DecodeUTF8(s)
+	}
+	return ref, valid, err
 }
 
 // NewName returns a Java string for text in the class file's modified UTF-8.

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/region"
@@ -61,14 +60,6 @@ func (c Contents) Units() []uint16 {
 		units[i] = uint16(b)
 	}
 	return units
-}
-
-// String returns a copy as UTF-8, in which unpaired surrogates are replaced.
-func (c Contents) String() string {
-	if c.Coder == Latin1 && IsASCII(c.Bytes) {
-		return string(c.Bytes)
-	}
-	return string(utf16.Decode(c.Units()))
 }
 
 // Name returns a copy in the class file's modified UTF-8.
