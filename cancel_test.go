@@ -34,6 +34,7 @@ func cancelOnce(t testing.TB, vm *cortado.VM, method string, after time.Duration
 
 func TestCancellation(t *testing.T) {
 	vm, ctx := startFixture(t), t.Context()
+	vm.CancelByCount(200 * time.Microsecond)
 	for method, runsFinally := range endless {
 		t.Run(method, func(t *testing.T) {
 			cancelOnce(t, vm, method, 30*time.Millisecond)

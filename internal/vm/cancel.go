@@ -41,9 +41,19 @@ type cancellation struct {
 	watch    atomic.Pointer[watch]
 
 	cause          error
-	noticed, asked time.Time     // when the context was found done, and when forceEnd last ran
+	noticed, asked time.Duration // when the context was found done, and when forceEnd last ran
 	handling       time.Duration // what handlers have had since the last throw
 	forced         bool          // Java frames have been unwound
+}
+
+// SetCancelClock replaces the VM's uptime as what times the steps. No call may be in progress.
+func (vm *VM) SetCancelClock(clock func() time.Duration) { vm.embedding.cancelClock = clock }
+
+func (vm *VM) cancelClock() time.Duration {
+	if clock := vm.embedding.cancelClock; clock != nil {
+		return clock()
+	}
+	return vm.uptime()
 }
 
 // watch wakes a waiting thread once one of its contexts is done.
@@ -120,7 +130,7 @@ func (t *Thread) isCancelled() bool {
 	c := &t.cancel
 	for i := 0; i < len(c.contexts) && c.cause == nil; i++ {
 		if c.cause = c.contexts[i].Err(); c.cause != nil {
-			c.noticed = time.Now()
+			c.noticed, c.asked = t.vm.cancelClock(), 0
 			t.interruptSelf()
 		}
 	}
@@ -144,13 +154,14 @@ func (t *Thread) cancelAtPoll() error {
 	if !t.isCancelled() {
 		return nil
 	}
-	elapsed := time.Since(t.cancel.noticed)
+	now := t.vm.cancelClock()
+	elapsed := now - t.cancel.noticed
 	f, _ := t.innermost()
 	inOwnCode := f.Method != nil && !f.Method.Class().Trusted && t.NativeDepth() == t.cancel.depth+1
 	if elapsed < throwAfter || elapsed < throwAnywhereAfter && !inOwnCode || elapsed < abandonAfter && t.isLocking() {
 		return nil
 	}
-	return t.forceEnd()
+	return t.forceEnd(now)
 }
 
 // isLocking reports whether the thread is taking or releasing one of the library's locks.
@@ -174,10 +185,11 @@ func (t *Thread) cancelAtWait() error {
 	if !t.isCancelled() {
 		return nil
 	}
-	switch elapsed := time.Since(t.cancel.noticed); {
+	now := t.vm.cancelClock()
+	switch elapsed := now - t.cancel.noticed; {
 	case elapsed < throwAfter:
 	case t.monitor == 0:
-		return t.forceEnd()
+		return t.forceEnd(now)
 	case t.queued.Load() == queuedToBeNotified:
 		t.interruptSelf()
 	case elapsed >= abandonAfter:
@@ -189,15 +201,15 @@ func (t *Thread) cancelAtWait() error {
 	return nil
 }
 
-func (t *Thread) forceEnd() error {
+func (t *Thread) forceEnd(now time.Duration) error {
 	c := &t.cancel
-	now, hasThrown := time.Now(), c.asked.After(c.noticed)
+	hasThrown := c.asked != 0
 	// A longer gap is most likely a busy machine's, and was of no use to the handlers.
-	c.asked, c.handling = now, c.handling+min(now.Sub(c.asked), nudgeInterval)
+	c.asked, c.handling = now, c.handling+min(now-c.asked, nudgeInterval)
 	switch {
 	case hasThrown && c.handling < handlerTime:
 		return nil
-	case hasThrown && now.Sub(c.noticed) >= abandonAfter:
+	case hasThrown && now-c.noticed >= abandonAfter:
 		return errAbandoned
 	}
 	c.handling, c.forced = 0, true

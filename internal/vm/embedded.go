@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
@@ -23,8 +24,9 @@ type Embedder interface {
 }
 
 type embedding struct {
-	embedder atomic.Pointer[Embedder]
-	caller   atomic.Pointer[Class]
+	embedder    atomic.Pointer[Embedder]
+	caller      atomic.Pointer[Class]
+	cancelClock func() time.Duration
 
 	mu    sync.Mutex
 	peers registry.Table[Peer]
