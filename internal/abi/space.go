@@ -5,6 +5,8 @@
 // that the compilers use.
 package abi
 
+import "time"
+
 // Offset is a distance in bytes from the base of a VM's address space. It names
 // something below [HeapStart]; zero names nothing.
 type Offset uint32
@@ -59,8 +61,15 @@ const (
 	// selects no callable method. Calling it raises the right error.
 	SelectionFailed = CellsStart + 64
 
+	// ClockFunction is the address of the kernel's clock_gettime, or zero until that has been found.
+	ClockFunction = CellsStart + 128
+
 	FixedCellsEnd = CellsStart + 256
 )
+
+// NanoTimeOrigin is what System.nanoTime reads when the machine starts. Any value is allowed, but
+// programs take zero for "never" and expect it to be long ago.
+const NanoTimeOrigin = 24 * time.Hour
 
 // IsNull reports whether r is the null reference.
 func (r Ref) IsNull() bool { return r == 0 }

@@ -42,6 +42,8 @@ type Convention struct {
 	Result, Scratch Reg
 
 	Args [abi.RegisterArgs]Reg
+	// CArgs carry the first two arguments of a C function, which keeps Base, Thread and Fuel.
+	CArgs [2]Reg
 	// Temps are four general registers that have no other role.
 	Temps [4]Reg
 

@@ -56,6 +56,7 @@ func New(level Level) *Assembler {
 		Base: R14, Thread: R15, Fuel: R13, SP: RSP,
 		Result: RAX, Scratch: RDX,
 		Args:    [...]asm.Reg{RSI, RDI, RCX, RBX, R8, R9},
+		CArgs:   [...]asm.Reg{RDI, RSI},
 		Temps:   [...]asm.Reg{RBP, R10, R11, R12},
 		General: asm.SetOf(RSI, RDI, RCX, RBX, R8, R9, RBP, R10, R11, R12),
 		Vector:  1<<vectorTemp2 - 1<<asm.FirstVector,

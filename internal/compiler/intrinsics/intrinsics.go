@@ -57,7 +57,7 @@ func find(method *methodarea.Method, target asm.Target) builder {
 	if class.Name() == "java/util/concurrent/ForkJoinWorkerThread" && method.Name() == "hasKnownQueuedWork" {
 		return (*Generator).hasQueuedWork
 	}
-	if !class.Trusted || !method.Traits.Has(methodarea.IntrinsicCandidate) && class.Name() != "java/util/Arrays" {
+	if !class.Trusted || !method.Traits.Has(methodarea.IntrinsicCandidate) && class.Name() != "java/util/Arrays" && class.Name() != "jdk/internal/misc/VM" {
 		return nil
 	}
 	name, descriptor := method.Name(), method.Descriptor()

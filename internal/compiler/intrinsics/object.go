@@ -20,6 +20,12 @@ func objectRoutine(class, name string) builder {
 		return (*Generator).notifyNobody
 	case "java/lang/System.arraycopy":
 		return (*Generator).arraycopy
+	case "java/lang/System.nanoTime":
+		return (*Generator).nanoTime
+	case "java/lang/System.currentTimeMillis":
+		return (*Generator).currentTimeMillis
+	case "jdk/internal/misc/VM.getNanoTimeAdjustment":
+		return (*Generator).nanoTimeAdjustment
 	case "java/lang/Class.isInstance":
 		return func(g *Generator) { g.subtypeTest(true) }
 	case "java/lang/Class.isAssignableFrom":

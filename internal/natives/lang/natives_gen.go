@@ -207,6 +207,8 @@ func Lookup(name string) vm.Native {
 		return waitForPendingListAdapter
 	case "jdk/internal/misc/Unsafe.defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;":
 		return defineUnsafelyAdapter
+	case "jdk/internal/misc/VM.getNanoTimeAdjustment(J)J":
+		return nanoTimeAdjustmentAdapter
 	}
 	return nil
 }
@@ -310,6 +312,7 @@ func Declarations() []native.Declaration {
 		{Name: "java/lang/ref/Reference.refersTo0(Ljava/lang/Object;)Z"},
 		{Name: "java/lang/ref/Reference.waitForReferencePendingList()V", Static: true},
 		{Name: "jdk/internal/misc/Unsafe.defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;"},
+		{Name: "jdk/internal/misc/VM.getNanoTimeAdjustment(J)J", Static: true},
 	}
 }
 
@@ -391,6 +394,18 @@ func findBootstrapClassAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func findLoadedClassAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := findLoadedClass(t, heap.Ref(args[0]), heap.Ref(args[1]))
 	return uint64(javaResult), err
+}
+
+func currentTimeMillisAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(currentTimeMillis(t)), nil
+}
+
+func nanoTimeAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(nanoTime(t)), nil
+}
+
+func nanoTimeAdjustmentAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(nanoTimeAdjustment(t, int64(args[0]))), nil
 }
 
 func nothingToDoAdapter(t *vm.Thread, args []uint64) (uint64, error) {
@@ -529,14 +544,6 @@ func setOutAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func setErrAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	setErr(t, heap.Ref(args[0]))
 	return 0, nil
-}
-
-func currentTimeMillisAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(currentTimeMillis()), nil
-}
-
-func nanoTimeAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(nanoTime(t)), nil
 }
 
 func mapLibraryNameAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -2,11 +2,9 @@ package lang
 
 import (
 	"runtime"
-	"time"
 
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/vm"
-	"golang.org/x/sys/unix"
 )
 
 func setStream(t *vm.Thread, name string, stream heap.Ref) {
@@ -21,20 +19,6 @@ func setOut(t *vm.Thread, stream heap.Ref) { setStream(t, "out", stream) }
 
 //java:static java/lang/System.setErr0(Ljava/io/PrintStream;)V
 func setErr(t *vm.Thread, stream heap.Ref) { setStream(t, "err", stream) }
-
-//java:static java/lang/System.currentTimeMillis()J
-func currentTimeMillis() int64 {
-	var now unix.Timeval
-	_ = unix.Gettimeofday(&now) // which cannot fail, and reads one clock where time.Now reads two
-	return now.Nano() / int64(time.Millisecond)
-}
-
-// nanoTimeOrigin is what the clock reads when the VM starts. Any value is allowed, but
-// programs take zero for "never" and expect it to be long ago.
-const nanoTimeOrigin = 24 * time.Hour
-
-//java:static java/lang/System.nanoTime()J
-func nanoTime(t *vm.Thread) int64 { return int64(nanoTimeOrigin + time.Since(t.VM().Started())) }
 
 //java:static java/lang/System.mapLibraryName(Ljava/lang/String;)Ljava/lang/String;
 func mapLibraryName(t *vm.Thread, name heap.Ref) (heap.Ref, error) {

@@ -345,8 +345,6 @@ func Lookup(name string) vm.Native {
 		return func(t *vm.Thread, _ []uint64) (uint64, error) {
 			return 0, t.Throw(vm.UnsupportedOperationException, "Cortado does not support jdk/internal/misc/Unsafe.writebackPreSync0()V: cache line write-back is reported as absent")
 		}
-	case "jdk/internal/misc/VM.getNanoTimeAdjustment(J)J":
-		return nanoTimeAdjustmentAdapter
 	case "jdk/internal/misc/VM.getRuntimeArguments()[Ljava/lang/String;":
 		return runtimeArgumentsAdapter
 	case "jdk/internal/misc/VM.getegid()J":
@@ -538,7 +536,6 @@ func Declarations() []native.Declaration {
 		{Name: "jdk/internal/misc/Unsafe.writeback0(J)V", Unsupported: "cache line write-back is reported as absent"},
 		{Name: "jdk/internal/misc/Unsafe.writebackPostSync0()V", Unsupported: "cache line write-back is reported as absent"},
 		{Name: "jdk/internal/misc/Unsafe.writebackPreSync0()V", Unsupported: "cache line write-back is reported as absent"},
-		{Name: "jdk/internal/misc/VM.getNanoTimeAdjustment(J)J", Static: true},
 		{Name: "jdk/internal/misc/VM.getRuntimeArguments()[Ljava/lang/String;", Static: true},
 		{Name: "jdk/internal/misc/VM.getegid()J", Static: true},
 		{Name: "jdk/internal/misc/VM.geteuid()J", Static: true},
@@ -881,10 +878,6 @@ func isPreviewEnabledAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func latestUserDefinedLoaderAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(latestUserDefinedLoader(t)), nil
-}
-
-func nanoTimeAdjustmentAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(nanoTimeAdjustment(int64(args[0]))), nil
 }
 
 func userIDAdapter(t *vm.Thread, args []uint64) (uint64, error) {

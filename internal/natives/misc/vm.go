@@ -3,7 +3,6 @@ package misc
 import (
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -53,20 +52,6 @@ func latestUserDefinedLoader(t *vm.Thread) heap.Ref {
 		}
 	}
 	return 0
-}
-
-// nanoTimeAdjustment returns the nanoseconds since a second of the epoch, or -1 if that
-// is too far away for them to fit.
-//
-//java:static jdk/internal/misc/VM.getNanoTimeAdjustment(J)J
-func nanoTimeAdjustment(offset int64) int64 {
-	const reach = 1 << 32
-	now := time.Now()
-	seconds := now.Unix() - offset
-	if seconds >= reach || seconds <= -reach {
-		return -1
-	}
-	return seconds*int64(time.Second) + int64(now.Nanosecond())
 }
 
 //java:static jdk/internal/misc/VM.getuid()J
