@@ -74,6 +74,8 @@ public class Main {
         time("with seven arguments", n -> { for (int i = 0; i < n; i++) sink = second(object, small, i, i, i, i, i); });
         time("synchronized", n -> { for (int i = 0; i < n; i++) sum += locked(i); });
         time("JNI call and System.nanoTime", n -> { for (int i = 0; i < n; i++) sum += add(i, (int) System.nanoTime()); });
+        time("JNI call and Instant.now", n -> { for (int i = 0; i < n; i++) sum += add(i, java.time.Instant.now().getNano()); });
+        time("JNI call and Thread.holdsLock", n -> { for (int i = 0; i < n; i++) sum += add(i, Thread.holdsLock(object) ? 1 : 0); });
         time("GetIntField", n -> { for (int i = 0; i < n; i++) sum += field(object); });
         time("GetFieldID and GetIntField", n -> { for (int i = 0; i < n; i++) sum += lookUp(object); });
         time("GetDirectBufferAddress", n -> { for (int i = 0; i < n; i++) sum += direct(buffer); });

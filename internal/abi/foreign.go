@@ -17,6 +17,10 @@ type Env struct {
 	SPLimit uintptr
 	Errno   uintptr // the address of the thread's errno
 
+	ResumeAt uintptr // where generated code goes on when Go next leaves its scheduler
+	// CalledC is set by each call of C. Go clears it, to learn whether leaving was worth it.
+	CalledC uint32
+
 	Locals  LocalFrame
 	Pending Ref    // the exception that C code has not cleared
 	PinsEnd uint32 // the next free Pin
@@ -80,6 +84,8 @@ const (
 	EnvSP          = int32(unsafe.Offsetof(Env{}.SP))
 	EnvSPLimit     = int32(unsafe.Offsetof(Env{}.SPLimit))
 	EnvErrno       = int32(unsafe.Offsetof(Env{}.Errno))
+	EnvResumeAt    = int32(unsafe.Offsetof(Env{}.ResumeAt))
+	EnvCalledC     = int32(unsafe.Offsetof(Env{}.CalledC))
 	EnvLocalsTop   = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Top))
 	EnvLocalsBase  = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Base))
 	EnvLocalsFree  = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Free))

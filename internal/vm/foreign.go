@@ -109,36 +109,50 @@ func (t *Thread) dropCarrier(ending bool) {
 	}
 }
 
-// serveForeign serves generated code for as long as it needs nothing but the linker. Code
-// that has returned from C stays outside Go's scheduler until it next leaves for Go, so a
-// loop of calls pays for the change only once.
+// serveForeign serves generated code for as long as it keeps calling C. Code that has returned
+// from C stays outside Go's scheduler until it next leaves for Go, so a loop of calls pays for the
+// change only once. After another service it goes straight out again if it had called C since the
+// last, which spares it an exit, and the mispredicted returns of the frames above this one.
 func (t *Thread) serveForeign() (uint64, error) {
 	block, linker := t.block, t.vm.linker()
-	for block.Service == abi.ServiceForeign {
-		t.enter()
-		if err := t.Poll(); err != nil {
-			return 0, err
+	for {
+		continuation := t.vm.runtime.entries.Resume
+		if block.Service == abi.ServiceForeign {
+			t.enter()
+			if err := t.Poll(); err != nil {
+				return 0, err
+			}
+			mark := t.Mark()
+			continuation = uintptr(block.Operands[1])
+			result, err := linker.Serve(t, block.Operands[0])
+			t.Release(mark)
+			if err != nil || block.ResumePC != 0 {
+				return 0, err
+			}
+			block.Result = result
+		} else if !t.serveBetweenCalls() {
+			return block.Result, nil
 		}
-		mark, continuation := t.Mark(), uintptr(block.Operands[1])
-		result, err := linker.Serve(t, block.Operands[0])
-		t.Release(mark)
-		if err != nil || block.ResumePC != 0 {
-			return 0, err
-		}
-		block.Result = result
 		if finished := t.carrier.Resume(continuation); finished {
 			t.ReturnToGo()
 			return 0, nil
 		}
 	}
+}
+
+// serveBetweenCalls serves an ordinary exit of a thread with a carrier, and reports whether it
+// is likely to call C before the next.
+func (t *Thread) serveBetweenCalls() (again bool) {
+	env := t.carrier.Env()
+	again, env.CalledC = env.CalledC != 0, 0
 	if t.virtual {
-		if block.Service == abi.ServicePoll {
+		if t.block.Service == abi.ServicePoll {
 			t.enter()
 		}
 		t.releaseCarrier()
 	}
 	t.serve()
-	return block.Result, nil
+	return again && t.carrier != nil
 }
 
 // ReturnToGo makes the current service end the innermost call from Go, with its frames abandoned.

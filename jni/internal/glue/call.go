@@ -83,6 +83,7 @@ func (c *call) generate() {
 	c.leaveScheduler()
 	c.Load(asm.W64, temp1, asm.At(env, abi.EnvSP))
 	c.Branch(asm.Below, asm.W64, asm.R(temp1), asm.M(asm.At(env, abi.EnvSPLimit)), overflow)
+	c.Store(asm.W32, asm.At(env, abi.EnvCalledC), asm.Imm(1))
 	c.pushLocals()
 	c.noteSite(site)
 

@@ -32,7 +32,7 @@ func (f *inline) stringFunctions(add map[string]func()) {
 		f.leave()
 		f.otherwise(other)
 	}
-	add["NewStringUTF"] = f.newASCII
+	add["NewStringUTF"] = f.newString
 	for _, name := range []string{"ReleaseStringChars", "ReleaseStringUTFChars", "ReleaseStringCritical", "JNU_ReleaseStringPlatformChars"} {
 		add[name] = func() {
 			f.move(arg0, arg2)
@@ -141,23 +141,93 @@ func (f *inline) constant(word uint64) asm.Operand {
 	return asm.M(f.Literal(region.Bytes([]uint64{word})))
 }
 
-func (f *inline) newASCII() {
-	other := f.NewLabel()
-	f.ifNull(asm.Equal, arg1, other)
-	f.Move(asm.W64, arg2, asm.Imm(-1))
+// newString leaves text that is null, malformed or too large for the thread's buffer to Go.
+func (f *inline) newString() {
+	const text, size, object, out, temp = arg1, arg2, arg3, arg4, arg5
+	notASCII, measured, wide, other := f.NewLabel(), f.NewLabel(), f.NewLabel(), f.NewLabel()
+	allocate := func(coder asm.Width) {
+		f.Binary(asm.Shl, asm.W64, size, size, asm.Imm(int32(coder)))
+		f.Branch(asm.Above, asm.W64, asm.R(size), asm.Imm(vm.MaxArrayLength), other)
+		f.enter()
+		f.AllocateArray(out, f.arrayClass(classfile.Byte), asm.R(size), asm.Imm(0), temp, other)
+		f.Allocate(object, emit.OffsetImm(f.String.Self), asm.Imm(int32(f.String.Size)), temp, other)
+		f.Store(asm.W32, f.Field(object, f.StringValue), asm.R(out))
+		f.Store(asm.W8, f.Field(object, f.StringCoder), asm.Imm(int32(coder)))
+		f.LoadAddress(asm.W64, out, f.Field(out, abi.ArrayData))
+	}
+	finish := func() {
+		f.move(result, object)
+		f.Jump(f.returnLocal)
+	}
+	decode := func(w asm.Width) {
+		const end = size
+		allocate(w)
+		f.Binary(asm.Add, asm.W64, end, size, asm.R(out))
+		f.decodeUnits(text, temp, other, func(next asm.Label) {
+			f.Store(w, asm.At(out, 0), asm.R(result))
+			f.add(out, w.Bytes())
+			f.Branch(asm.Below, asm.W64, asm.R(out), asm.R(end), next)
+			finish()
+		})
+	}
+	f.ifNull(asm.Equal, text, other)
+	f.Move(asm.W64, size, asm.Imm(-1))
 	scan := f.label()
-	f.add(arg2, 1)
-	f.Branch(asm.Greater, asm.W8, asm.M(asm.Indexed(arg1, arg2, 1, 0)), asm.Imm(0), scan)
-	f.JumpIf(asm.Less, other)
-	f.Branch(asm.Above, asm.W64, asm.R(arg2), asm.Imm(vm.MaxArrayLength), other)
+	f.add(size, 1)
+	f.Branch(asm.Greater, asm.W8, asm.M(asm.Indexed(text, size, 1, 0)), asm.Imm(0), scan)
+	f.JumpIf(asm.Less, notASCII)
+	allocate(asm.W8)
+	f.aroundLibc(object, out, func() { f.memmove(out, text) })
+	finish()
 
-	f.enter()
-	f.AllocateArray(arg4, f.arrayClass(classfile.Byte), asm.R(arg2), asm.Imm(0), arg5, other)
-	f.Allocate(arg3, emit.OffsetImm(f.String.Self), asm.Imm(int32(f.String.Size)), arg5, other)
-	f.Store(asm.W32, f.Field(arg3, f.StringValue), asm.R(arg4))
-	f.LoadAddress(asm.W64, arg4, f.Field(arg4, abi.ArrayData))
-	f.aroundLibc(arg3, arg4, func() { f.memmove(arg4, arg1) })
-	f.move(result, arg3)
-	f.Jump(f.returnLocal)
+	const rest, allBits = arg4, arg3
+	f.Bind(notASCII)
+	f.LoadAddress(asm.W64, rest, asm.Indexed(text, size, 1, 0))
+	f.Const(allBits, 0)
+	f.decodeUnits(rest, temp, other, func(next asm.Label) {
+		f.Binary(asm.Or, asm.W32, allBits, allBits, asm.R(result))
+		f.add(size, 1)
+		f.Branch(asm.NotEqual, asm.W8, asm.M(asm.At(rest, 0)), asm.Imm(0), next)
+		f.Jump(measured)
+	})
+	f.Bind(measured)
+	f.Branch(asm.Above, asm.W32, asm.R(allBits), asm.Imm(0xff), wide)
+	decode(asm.W8)
+	f.Bind(wide)
+	decode(asm.W16)
 	f.otherwise(other)
+}
+
+// decodeUnits emits a loop over modified UTF-8 (JVMS 4.4.7) that advances in. The body gets each
+// code unit in result, and ends by jumping: to next, or out of the loop.
+func (f *inline) decodeUnits(in, temp asm.Reg, malformed asm.Label, body func(next asm.Label)) {
+	long, three, last := f.NewLabel(), f.NewLabel(), f.NewLabel()
+	take := func(dst asm.Reg) {
+		f.Load(asm.W8, dst, asm.At(in, 0))
+		f.add(in, 1)
+	}
+	unmark := func(r asm.Reg, marks, limit int32, otherwise asm.Label) {
+		f.Binary(asm.Xor, asm.W32, r, r, asm.Imm(marks))
+		f.Branch(asm.AboveEqual, asm.W32, asm.R(r), asm.Imm(limit), otherwise)
+	}
+	takeSixBits := func() {
+		take(temp)
+		unmark(temp, 0x80, 0x40, malformed)
+		f.Binary(asm.Shl, asm.W32, result, result, asm.Imm(6))
+		f.Binary(asm.Or, asm.W32, result, result, asm.R(temp))
+	}
+	next := f.label()
+	take(result)
+	f.Branch(asm.AboveEqual, asm.W32, asm.R(result), asm.Imm(0x80), long)
+	decoded := f.label()
+	body(next)
+	f.Bind(long)
+	unmark(result, 0xc0, 0x20, three)
+	f.Jump(last)
+	f.Bind(three)
+	unmark(result, 0xc0^0xe0, 0x10, malformed)
+	takeSixBits()
+	f.Bind(last)
+	takeSixBits()
+	f.Jump(decoded)
 }

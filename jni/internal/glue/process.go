@@ -38,11 +38,11 @@ type Host struct {
 
 // Process is the glue that VMs share.
 type Process struct {
-	// Resume is a C function that takes a thread block, an address to jump to and an Env. It stands
-	// in for the assembly function of package bridge until the code leaves for Go, and returns why.
+	// Resume is a C function that takes an Env and jumps to its ResumeAt. It stands in for the
+	// assembly function of package bridge until the code leaves for Go, and returns why.
 	Resume uintptr
-	// EnvAndStack is a C function that returns two words: the thread's Env, and the stack pointer.
-	EnvAndStack uintptr
+	// Locate is a C function that fills in a [Whereabouts].
+	Locate uintptr
 	// OnSignal is a handler that makes a Java thread whose C code has crashed call [Crash].
 	OnSignal uintptr
 	// Invocation is a JavaVM's function table.
@@ -53,6 +53,9 @@ type Process struct {
 	libc            Libc
 	attachForUpcall uintptr
 }
+
+// Whereabouts is an OS thread's Env, or zero, and its stack pointer in a foreign call.
+type Whereabouts struct{ Env, SP uintptr }
 
 type processGenerator struct {
 	machine
@@ -68,7 +71,7 @@ func NewProcess(assembler asm.Assembler, host Host, address uintptr) (*Process, 
 	functions := Functions()
 	detach := slices.Index(functions, Detach)
 	g.endThread(detach)
-	p.Resume, p.EnvAndStack, p.attachForUpcall = g.resume(), g.envAndStack(), g.attach(AttachForUpcall)
+	p.Resume, p.Locate, p.attachForUpcall = g.resume(), g.locate(), g.attach(AttachForUpcall)
 	p.OnSignal = g.onSignal(slices.Index(functions, Crash))
 	getEnv := g.getEnv()
 	// The VM ends with its program or its host, not at the word of a library.
@@ -118,14 +121,14 @@ func (g processGenerator) resume() uintptr {
 	for _, r := range registers {
 		g.Push(asm.R(r))
 	}
-	g.move(g.Regs.Thread, arg0)
+	g.move(env, arg0)
+	g.Load(asm.W64, g.Regs.Thread, asm.At(env, abi.EnvThread))
 	g.Push(asm.M(goPC))
 	g.LoadAddress(asm.W64, result, asm.AtLabel(left))
 	g.Store(asm.W64, goPC, asm.R(result))
-	g.Store(asm.W64, g.ThreadField(abi.ThreadEnv), asm.R(arg2))
+	g.Store(asm.W64, g.ThreadField(abi.ThreadEnv), asm.R(env))
 	g.Store(asm.W64, g.ThreadField(abi.ThreadGoSP), asm.R(sp))
-	g.move(env, arg2)
-	g.JumpIndirect(asm.R(arg1))
+	g.JumpIndirect(asm.M(asm.At(env, abi.EnvResumeAt)))
 
 	g.Bind(left)
 	g.Store(asm.W64, g.ThreadField(abi.ThreadEnv), asm.Imm(0))
@@ -137,11 +140,13 @@ func (g processGenerator) resume() uintptr {
 	return start
 }
 
-func (g processGenerator) envAndStack() uintptr {
+func (g processGenerator) locate() uintptr {
 	start := g.begin()
 	g.pushFrame()
 	g.currentEnv()
-	g.move(arg2, sp) // the second result
+	g.Load(asm.W64, arg0, frameInt(sp, 0))
+	g.Store(asm.W64, asm.At(arg0, 0), asm.R(result))
+	g.Store(asm.W64, asm.At(arg0, 8), asm.R(sp))
 	g.popFrame()
 	g.Return()
 	return start

@@ -3,7 +3,6 @@ package linker
 import (
 	"runtime"
 
-	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/abi"
@@ -11,6 +10,8 @@ import (
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm"
+	"github.com/cortadovm/cortado/jni/internal/cgocall"
+	"github.com/cortadovm/cortado/jni/internal/glue"
 )
 
 // carrier is a Java thread's use of an OS thread and its Env. The Env stays with the OS thread,
@@ -23,7 +24,6 @@ type carrier struct {
 	// Java on another thread.
 	outer   *abi.Env
 	virtual bool
-	args    [3]uintptr // of glue.Process.Resume
 
 	// Room for converting strings.
 	bytes []byte
@@ -70,9 +70,10 @@ func (l *linker) admitVirtual(t *vm.Thread) (err error) {
 
 func (l *linker) newCarrier(virtual bool) (c *carrier, err error) {
 	runtime.LockOSThread()
-	own, goSP, _ := purego.SyscallN(l.glue.EnvAndStack)
-	c = &carrier{linker: l, env: region.Absolute[abi.Env](own), virtual: virtual}
-	if own == 0 || c.env.Thread != 0 {
+	var here glue.Whereabouts
+	cgocall.Call(l.glue.Locate, &here)
+	c = &carrier{linker: l, env: region.Absolute[abi.Env](here.Env), virtual: virtual}
+	if here.Env == 0 || c.env.Thread != 0 {
 		c.outer = c.env
 		if c.env, err = l.newEnv(); err != nil {
 			c.unlock(false)
@@ -82,7 +83,7 @@ func (l *linker) newCarrier(virtual bool) (c *carrier, err error) {
 	if c.outer != nil {
 		c.env.SP = c.outer.SP
 	} else {
-		c.env.SP = (goSP - min(goShare, (goSP-c.env.SPLimit)/4)) &^ 15
+		c.env.SP = (here.SP - min(goShare, (here.SP-c.env.SPLimit)/4)) &^ 15
 	}
 	return c, nil
 }
@@ -123,16 +124,14 @@ func (c *carrier) begin(t *vm.Thread) {
 	env := c.env
 	env.Functions, env.Thread, env.Machine = c.table, region.AddressOf(t.Block()), region.AddressOf(c.javaVM)
 	env.Locals, env.Pending, env.PinsEnd = abi.LocalFrame{Top: abi.EnvLocals}, 0, abi.EnvPins
-	c.args = [...]uintptr{env.Thread, 0, region.AddressOf(env)}
 	c.t = t
 	t.SetCarrier(c)
 }
 
 // Resume implements [vm.Carrier].
 func (c *carrier) Resume(at uintptr) (finished bool) {
-	c.args[1] = at
-	reason, _, _ := purego.SyscallN(c.glue.Resume, c.args[:]...)
-	return reason == bridge.Finished
+	c.env.ResumeAt = at
+	return cgocall.Call(c.glue.Resume, c.env) == bridge.Finished
 }
 
 // Env implements [vm.Carrier].
