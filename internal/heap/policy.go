@@ -12,6 +12,9 @@ const (
 	cheapEden      = 32 * mb
 	usefulGrowth   = 0.8
 	restAfterTrial = 32 // collections
+	// Objects that all survive may yet die soon after. Once this many edens have been copied, the
+	// memory of a trial is small beside theirs.
+	blindTrial = 4
 
 	leastWork = 256 * kb // stands for stopping and starting the world
 	mostWork  = 64 * mb  // of a collection after which eden may still grow; this bounds pauses
@@ -148,7 +151,7 @@ func (p *policy) resizeEden(o youngOutcome) {
 		p.eden, p.costlyWork = min(2*p.eden, cheapEden, p.edenBound()), 0
 	case p.rest > 0:
 		p.rest--
-	case (p.premature || o.copied[0] < o.allocated/2) && o.work() <= mostWork:
+	case (p.premature || o.copied[0] < o.allocated/2 || p.costlyWork > blindTrial*p.eden) && o.work() <= mostWork:
 		if grown := min(2*p.eden, max(4*cheapEden, o.tenured&^(granuleSize-1)), p.edenBound()); grown >= p.eden/2*3 {
 			p.trial, p.eden, p.costlyWork = edenTrial{p.eden, cost}, grown, 0
 		}

@@ -18,7 +18,9 @@ func checkNumber(t *testing.T, from, to reflect.Kind, bits uint64) {
 	var fits bool
 	switch size := uint(64 - spareBits[to]); {
 	case to == reflect.Float32:
-		_, fits = exact.Float32()
+		var nearest float32
+		nearest, fits = exact.Float32()
+		fits = fits && (nearest != 0 || exact.Sign() == 0) // math/big calls some underflows exact
 	case to == reflect.Float64:
 		_, fits = exact.Float64()
 	case isSigned(to):
@@ -57,6 +59,7 @@ func TestNumbersConvertExactlyOrNotAtAll(t *testing.T) {
 
 func FuzzNumbers(f *testing.F) {
 	f.Add(uint8(4), uint8(12), uint64(math.MaxInt64))
+	f.Add(uint8(12), uint8(11), math.Float64bits(-1.73e-322))
 	f.Fuzz(func(t *testing.T, from, to uint8, bits uint64) {
 		checkNumber(t, numberKind(from), numberKind(to), bits)
 	})

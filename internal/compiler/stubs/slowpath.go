@@ -5,8 +5,12 @@ import (
 	"github.com/cortadovm/cortado/internal/asm"
 )
 
-// lockSpins bounds the wait for a held monitor to about what parking a thread costs.
-const lockSpins = 64
+// The wait for a held monitor lasts about what parking a thread costs. Each look at it takes
+// the cache line from its owner, so the looks are few.
+const (
+	lockSpins    = 10
+	hintsPerSpin = 8
+)
 
 // slowPaths generates one variant of the slow paths, which keeps the given vector registers.
 func (g *generator) slowPaths(paths *SlowPaths, vectors asm.RegSet) {
@@ -95,7 +99,9 @@ func (g *generator) lock(paths *SlowPaths) {
 	g.Load(asm.W32, r.Result, asm.At(entry, 0))
 	g.Branch(asm.Equal, asm.W32, asm.R(r.Result), asm.R(object), recursive)
 	g.BranchIfNotZero(r.Result, scan)
-	g.SpinHint()
+	for range hintsPerSpin {
+		g.SpinHint()
+	}
 	g.BinaryFlags(asm.Sub, asm.W32, spins, spins, asm.Imm(1))
 	g.JumpIf(asm.NotZero, retry)
 	g.Bind(block)
