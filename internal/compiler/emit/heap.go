@@ -57,7 +57,7 @@ func (e *Emitter) publish(object asm.Reg) {
 // MarkCard records a store of a reference at the distance in a register, which it destroys.
 func (e *Emitter) MarkCard(distance asm.Reg) {
 	e.Binary(asm.Shr, asm.W64, distance, distance, asm.Imm(abi.CardShift))
-	e.Store(asm.W8, e.Within(distance, abi.CardsStart), asm.Imm(abi.CardDirty))
+	e.dirty(e.Within(distance, abi.CardsStart))
 }
 
 // MarkFieldCard records a store of a reference in a field. temp may be object.
@@ -65,7 +65,7 @@ func (e *Emitter) MarkFieldCard(object asm.Reg, field int32, temp asm.Reg) {
 	// A card is a whole number of alignment units, so the sum can be taken in those.
 	e.Binary(asm.Add, asm.W32, temp, object, asm.Imm(field>>abi.RefShift))
 	e.Binary(asm.Shr, asm.W32, temp, temp, asm.Imm(abi.CardShift-abi.RefShift))
-	e.Store(asm.W8, e.Within(temp, abi.CardsStart), asm.Imm(abi.CardDirty))
+	e.dirty(e.Within(temp, abi.CardsStart))
 }
 
 // MarkAddressCard records a store of a reference at an address. temp may be part of it.
@@ -78,4 +78,13 @@ func (e *Emitter) MarkAddressCard(slot asm.Mem, temp asm.Reg) {
 // MarkRootCard records a store to a known root.
 func (e *Emitter) MarkRootCard(root abi.Offset) {
 	e.Store(asm.W8, e.Global(abi.CardsStart+root>>abi.CardShift), asm.Imm(abi.CardDirty))
+}
+
+// dirty looks before it writes. Otherwise threads that store anywhere within the same 32 KB
+// would take a cache line of cards from each other.
+func (e *Emitter) dirty(card asm.Mem) {
+	done := e.NewNearLabel()
+	e.Branch(asm.Equal, asm.W8, asm.M(card), asm.Imm(abi.CardDirty), done)
+	e.Store(asm.W8, card, asm.Imm(abi.CardDirty))
+	e.Bind(done)
 }
