@@ -8,28 +8,10 @@ import (
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
 
-// AppendBootClassPath makes the bootstrap loader search more jars and folders, and reports whether it can read them all.
-func (vm *VM) AppendBootClassPath(paths ...string) bool {
-	s := &vm.bootSources
-	s.once.Do(func() { s.open(&vm.options) })
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	added := s.openAll(paths)
-	s.appended = append(s.appended, added...)
-	return len(added) == len(paths)
-}
-
 // mayBeAnAgents reports whether an agent may have given a class to the bootstrap loader. HotSpot does not
 // verify those, so they get away with naming classes that the verifier could not load there.
 func (vm *VM) mayBeAnAgents(source *ClassSource) bool {
 	return source.Loader.IsBoot() && vm.hasAgents()
-}
-
-// appendedSources returns the boot class path as it is now.
-func (s *bootSources) appendedSources() []bootSource {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.appended
 }
 
 // AppendSystemClassPath makes the system class loader search another jar.

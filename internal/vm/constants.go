@@ -64,15 +64,23 @@ func (t *Thread) accessibleType(from *Class, descriptor string) (*Class, error) 
 	return c, t.CheckClassAccess(from, c)
 }
 
-// MethodType resolves a method descriptor for code in from.
-func (t *Thread) MethodType(from *Class, descriptor string) (heap.Ref, error) {
-	var types []*Class
+// appendTypes resolves each type in a descriptor, for code in from.
+func (t *Thread) appendTypes(types []*Class, from *Class, descriptor string) ([]*Class, error) {
 	for part := range classfile.Types(descriptor) {
 		c, err := t.accessibleType(from, part)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		types = append(types, c)
+	}
+	return types, nil
+}
+
+// MethodType resolves a method descriptor for code in from.
+func (t *Thread) MethodType(from *Class, descriptor string) (heap.Ref, error) {
+	types, err := t.appendTypes(nil, from, descriptor)
+	if err != nil {
+		return 0, err
 	}
 	last := len(types) - 1
 	parameters, err := t.Mirrors(types[:last])

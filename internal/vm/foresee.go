@@ -73,12 +73,9 @@ func (t *Thread) CheckConstant(from *Class, index classfile.Index) (target Targe
 }
 
 func (t *Thread) checkDescriptor(from *Class, descriptor string) error {
-	for part := range classfile.Types(descriptor) {
-		if _, err := t.accessibleType(from, part); err != nil {
-			return err
-		}
-	}
-	return nil
+	var room [8]*Class
+	_, err := t.appendTypes(room[:0], from, descriptor)
+	return err
 }
 
 // ClassFinder stands in for a loader's own search. It returns a source without data if there is no such class.

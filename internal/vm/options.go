@@ -1,10 +1,13 @@
 package vm
 
 import (
+	"strings"
+
 	"github.com/cortadovm/cortado/internal/agentjar"
 	"github.com/cortadovm/cortado/internal/gclog"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
+	"github.com/cortadovm/cortado/internal/vm/modules"
 )
 
 // Options configure a VM. JDKHome and Natives are required.
@@ -117,3 +120,21 @@ func (o *Options) Property(key string) (value string, found bool) {
 // frameSizeAllowance scales -Xss. A deep recursion is compiled by HotSpot on its way
 // down, so that its frames can be smaller than our baseline ones.
 const frameSizeAllowance = 2
+
+// patches yields each module of --patch-module, with its list of folders and jars.
+func (o *Options) patches(yield func(module, list string) bool) {
+	for _, p := range o.Properties {
+		if module, list, ok := strings.Cut(p.Value, "="); ok && strings.HasPrefix(p.Key, "jdk.module.patch.") && !yield(module, list) {
+			return
+		}
+	}
+}
+
+func (o *Options) patchesBase() bool {
+	for module := range o.patches {
+		if module == modules.Base {
+			return true
+		}
+	}
+	return false
+}

@@ -3,7 +3,6 @@ package vm
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -68,12 +67,6 @@ func (s *savedStart) lacksBootClasses() bool {
 func (vm *VM) mayStartSaved() bool {
 	o := &vm.options
 	return !o.VerboseClass && o.Hooks.Event == nil && o.Verify != VerifyAll && !o.Optimiser.Eager && !vm.hasAgents() && !o.patchesBase()
-}
-
-func (o *Options) patchesBase() bool {
-	return slices.ContainsFunc(o.Properties, func(p Property) bool {
-		return strings.HasPrefix(p.Key, "jdk.module.patch.") && strings.HasPrefix(p.Value, modules.Base+"=")
-	})
 }
 
 // restoreStart is the first step of booting. It changes nothing unless all that it needs is intact.

@@ -76,7 +76,7 @@ type VM struct {
 	tools    toolState
 
 	loaders     loaderRegistry
-	bootSources bootSources
+	bootLoading bootLoading
 	modules     modules.Graph
 	constraints constraints.Table // under the lock of loaders
 	linkage     linkage
@@ -111,6 +111,7 @@ func (vm *VM) open() (err error) {
 	if vm.image, err = jimage.Open(filepath.Join(vm.options.JDKHome, "lib", "modules")); err != nil {
 		return err
 	}
+	vm.bootLoading.open(vm.image, &vm.options)
 	vm.runtime.cpu = vm.options.CPU()
 	tops, codeTop := vm.openCache()
 	if vm.space, err = region.Reserve(heap.SpaceSize(vm.options.Heap)); err != nil {
@@ -154,7 +155,7 @@ func (vm *VM) Close() error {
 }
 
 func (vm *VM) release() error {
-	failures := []error{vm.bootSources.close(), vm.options.Host.Close(), vm.stacks.Close(), vm.saved.close()}
+	failures := []error{vm.options.Host.Close(), vm.stacks.Close(), vm.saved.close()}
 	for _, log := range vm.collections.logs {
 		failures = append(failures, log.Close())
 	}
@@ -168,7 +169,7 @@ func (vm *VM) release() error {
 		failures = append(failures, vm.space.Close())
 	}
 	if vm.image != nil {
-		failures = append(failures, vm.image.Close())
+		failures = append(failures, vm.bootLoading.path.Close(), vm.image.Close())
 	}
 	return errors.Join(failures...)
 }

@@ -1,4 +1,4 @@
-package vm
+package versions
 
 import (
 	"slices"
@@ -7,9 +7,9 @@ import (
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
 
-// forbiddenChange says, in HotSpot's words and order, what a file would change in a class that
+// ForbiddenChange says, in HotSpot's words and order, what a file would change in a class that
 // redefinition cannot. It is empty if the file can be a version of the class.
-func forbiddenChange(c *Class, file *classfile.File) string {
+func ForbiddenChange(c *methodarea.Class, file *classfile.File) string {
 	switch {
 	case !sameSupertypes(c, file):
 		return "change superclass or interfaces"
@@ -17,7 +17,7 @@ func forbiddenChange(c *Class, file *classfile.File) string {
 		return "change the class modifiers"
 	case !slices.Equal(fixedAttributes(c.Pool(), c.Attributes), fixedAttributes(file.Pool, file.Attributes)):
 		return "change the class NestHost, NestMembers, Record, or PermittedSubclasses attribute"
-	case !slices.EqualFunc(c.Fields(), file.Fields, func(f Field, m classfile.Member) bool {
+	case !slices.EqualFunc(c.Fields(), file.Fields, func(f methodarea.Field, m classfile.Member) bool {
 		own := &c.Fields()[f.Index] // a copy cannot find its class
 		return own.Access == m.Access && own.Name() == file.Pool.UTF8(m.Name) && own.Descriptor() == file.Pool.UTF8(m.Descriptor)
 	}):
@@ -37,11 +37,11 @@ func forbiddenChange(c *Class, file *classfile.File) string {
 	return ""
 }
 
-func sameSupertypes(c *Class, file *classfile.File) bool {
+func sameSupertypes(c *methodarea.Class, file *classfile.File) bool {
 	if super := c.Super(); super == nil && file.Super != 0 || super != nil && super.Name() != file.SuperName() {
 		return false
 	}
-	return slices.EqualFunc(slices.Collect(c.Interfaces()), file.Interfaces, func(super *Class, named classfile.Index) bool {
+	return slices.EqualFunc(slices.Collect(c.Interfaces()), file.Interfaces, func(super *methodarea.Class, named classfile.Index) bool {
 		return super.Name() == file.Pool.ClassName(named)
 	})
 }

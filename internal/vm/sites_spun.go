@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/callsite"
 )
 
 // For a lambda or a pattern switch the library spins a class. It would spin the same one again
@@ -35,29 +37,32 @@ func (t *Thread) noteSpun(c *Class, source *ClassSource, hasData bool) {
 
 // spunClass returns a new class for a site, initialised. If it has had the library link the
 // site and that did not go as expected, it returns the library's binding instead.
-func (t *Thread) spunClass(s *callSite, usable func(*Class) bool) (*Class, binding, error) {
-	if s.hasOperand(classfile.TagDynamic) {
+func (t *Thread) spunClass(s *callsite.Site, usable func(*Class) bool) (*Class, binding, error) {
+	if s.HasOperand(classfile.TagDynamic) {
 		return nil, binding{}, nil
 	}
 	classes, err := t.resolveOperands(s)
 	if err != nil {
 		return nil, binding{}, err
 	}
-	head := slices.Concat(region.Bytes([]savedSite{{uint32(s.index), uint32(len(classes))}}), region.Bytes(classes))
+	head := slices.Concat(region.Bytes([]savedSite{{uint32(s.Index), uint32(len(classes))}}))
+	for _, c := range classes {
+		head = binary.NativeEndian.AppendUint32(head, uint32(c.Self))
+	}
 	for data := range t.vm.saved.layer.Find(recordSite, siteOwner(s)) {
 		if file, same := strings.CutPrefix(region.BytesString(data), string(head)); same && t.mayUseHandles(s) {
-			c, err := t.defineNestmate(s.from, region.StringBytes(file))
+			c, err := t.defineNestmate(s.From, region.StringBytes(file))
 			if err == nil {
 				err = t.Initialise(c)
 			}
 			return c, binding{}, err
 		}
 	}
-	outer, state := t.spinning, &spinning{host: s.from}
+	outer, state := t.spinning, &spinning{host: s.From}
 	t.spinning = state
 	var target *Method
 	var appendix abi.Offset
-	t.vm.onlyOnce(func() { target, appendix, err = t.linkThroughLibrary(s.from, s.index) })
+	t.vm.onlyOnce(func() { target, appendix, err = t.linkThroughLibrary(s.From, s.Index) })
 	if t.spinning = outer; err != nil {
 		return nil, binding{}, err
 	}
@@ -65,7 +70,7 @@ func (t *Thread) spunClass(s *callSite, usable func(*Class) bool) (*Class, bindi
 		return nil, binding{target, t.heap.Root(appendix)}, nil
 	}
 	// The labels of a switch are in its class, and those of a generated class are not to be saved.
-	if c := state.spun[0]; s.from.HasSavedFile() || !s.hasOperand(classfile.TagString) {
+	if c := state.spun[0]; s.From.HasSavedFile() || !s.HasOperand(classfile.TagString) {
 		const cost = 300_000
 		record(&t.vm.saved, recordSite, siteOwner(s), 0, cost, append(head, c.File()...)...)
 	}
@@ -74,13 +79,13 @@ func (t *Thread) spunClass(s *callSite, usable func(*Class) bool) (*Class, bindi
 
 // mayUseHandles reports whether the methods among a site's operands pass their access checks, which
 // depend on more than their classes. If not, the error is the library's to report.
-func (t *Thread) mayUseHandles(s *callSite) bool {
-	for index := range s.bootstrap.Args.All() {
-		if s.from.Pool().Tag(index) != classfile.TagMethodHandle {
+func (t *Thread) mayUseHandles(s *callsite.Site) bool {
+	for index := range s.Bootstrap.Args.All() {
+		if s.From.Pool().Tag(index) != classfile.TagMethodHandle {
 			continue
 		}
-		_, member := s.from.Pool().MethodHandle(index)
-		if _, _, err := t.ResolveMethod(s.from, member); err != nil {
+		_, member := s.From.Pool().MethodHandle(index)
+		if _, _, err := t.ResolveMethod(s.From, member); err != nil {
 			t.Catch()
 			return false
 		}
@@ -89,16 +94,18 @@ func (t *Thread) mayUseHandles(s *callSite) bool {
 }
 
 // siteOwner spreads the sites of a class over owners that no other class's can have.
-func siteOwner(s *callSite) uint32 { return uint32(s.from.Self) + uint32(s.index)%abi.ClassAlignment }
+func siteOwner(s *callsite.Site) uint32 {
+	return uint32(s.From.Self) + uint32(s.Index)%abi.ClassAlignment
+}
 
-func (t *Thread) bindLambda(s *callSite) (binding, error) {
-	constructor := s.descriptor[:len(s.descriptor)-len(classfile.Result(s.descriptor))] + "V"
+func (t *Thread) bindLambda(s *callsite.Site) (binding, error) {
+	constructor := s.Descriptor[:len(s.Descriptor)-len(classfile.Result(s.Descriptor))] + "V"
 	c, b, err := t.spunClass(s, func(c *Class) bool { return c.DeclaredMethod(methodarea.Sign("<init>", constructor)) != nil })
 	if c == nil || err != nil {
 		return b, err
 	}
 	if constructor != "()V" {
-		b.target, err = t.defineAdapter(s.from, adapter.Factory(c.DeclaredName()+"$$Factory", c.Name(), constructor), c)
+		b.target, err = t.defineAdapter(s.From, adapter.Factory(c.DeclaredName()+"$$Factory", c.Name(), constructor), c)
 		return b, err
 	}
 	// One instance serves, and the site need only return it.
@@ -112,8 +119,8 @@ func (t *Thread) bindLambda(s *callSite) (binding, error) {
 	return b, err
 }
 
-func (t *Thread) bindTypeSwitch(s *callSite) (binding, error) {
-	if !strings.HasPrefix(s.descriptor, "(L") {
+func (t *Thread) bindTypeSwitch(s *callsite.Site) (binding, error) {
+	if !strings.HasPrefix(s.Descriptor, "(L") {
 		return binding{}, nil
 	}
 	plain := methodarea.Sign("typeSwitch", "(Ljava/lang/Object;I)I")
