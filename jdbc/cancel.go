@@ -14,6 +14,25 @@ const (
 	giveUpAfter = time.Minute
 )
 
+// worker runs the calls of a connection that their callers may leave. It stays between them, since
+// growing a new goroutine's stack would take longer than a small query.
+type worker struct {
+	jobs    chan func()
+	patient context.Context // ends only by force
+	force   context.CancelFunc
+}
+
+func startWorker() *worker {
+	w := &worker{jobs: make(chan func(), 1)}
+	w.patient, w.force = context.WithCancel(context.Background())
+	go func() {
+		for job := range w.jobs {
+			job()
+		}
+	}()
+	return w
+}
+
 // await runs work on a connection, and returns early if ctx ends. The work then goes on until
 // cancelling the statement, if there is one, takes effect; the connection is busy until then.
 func await[T any](ctx context.Context, c *conn, statement *object, work func(ctx context.Context) (T, error)) (T, error) {
@@ -27,15 +46,16 @@ func await[T any](ctx context.Context, c *conn, statement *object, work func(ctx
 	}
 	var result T
 	var err error
-	patient, force := context.WithCancel(context.Background())
-	finished := make(chan struct{})
-	go func() {
+	if c.worker == nil {
+		c.worker = startWorker()
+	}
+	patient, force, finished := c.worker.patient, c.worker.force, make(chan struct{})
+	c.worker.jobs <- func() {
 		defer close(finished)
 		result, err = work(patient)
-	}()
+	}
 	select {
 	case <-finished:
-		force()
 		return result, c.failed(err)
 	case <-ctx.Done():
 	}
@@ -43,7 +63,6 @@ func await[T any](ctx context.Context, c *conn, statement *object, work func(ctx
 	c.busy, c.suspect = idle, true
 	go func() {
 		defer close(idle)
-		defer force()
 		defer time.AfterFunc(giveUpAfter, force).Stop()
 		if statement != nil {
 			cancelUntil(patient, *statement, finished)
@@ -55,9 +74,13 @@ func await[T any](ctx context.Context, c *conn, statement *object, work func(ctx
 	return none, ctx.Err()
 }
 
+func askToCancel(ctx context.Context, statement object) {
+	_ = tell(ctx, statement, "cancel") // a driver that cannot is left to finish
+}
+
 func cancelUntil(ctx context.Context, statement object, finished <-chan struct{}) {
 	for {
-		_ = tell(ctx, statement, "cancel") // a driver that cannot is left to finish
+		askToCancel(ctx, statement)
 		select {
 		case <-finished:
 			return

@@ -20,6 +20,7 @@ type conn struct {
 	object   object
 	calendar object // made when first needed
 
+	worker  *worker       // made when first needed
 	busy    chan struct{} // closed when a call that was left to finish has
 	suspect bool          // a call has failed since the connection was last checked
 	broken  atomic.Bool
@@ -44,6 +45,10 @@ func (c *conn) failed(err error) error {
 }
 
 func (c *conn) Close() error {
+	if c.worker != nil {
+		close(c.worker.jobs)
+		c.worker = nil
+	}
 	return c.whenIdle(func() error { return unlessEnded(c.discard(c.object)) })
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -47,7 +48,11 @@ type rows struct {
 	// following is the next result set, once it has been looked for.
 	following *table
 	err       error // of that search
-	unwatch   func()
+
+	unwatch func() bool
+	// cancelling keeps Close waiting for a cancel, which might otherwise hit the next execution.
+	cancelling sync.Mutex
+	isClosed   bool
 }
 
 var (
@@ -61,22 +66,20 @@ var (
 
 // watch cancels the statement if the context ends while the database is still producing rows.
 func (r *rows) watch() {
-	if r.ctx.Done() == nil {
-		return
+	if r.ctx.Done() != nil {
+		r.unwatch = context.AfterFunc(r.ctx, r.cancelUntilClosed)
 	}
-	closing, quiet := make(chan struct{}), make(chan struct{})
-	stop := context.AfterFunc(r.ctx, func() {
-		defer close(quiet)
-		select {
-		case <-closing: // the usual way to stop reading early, for which a round trip would be wasted
-		case <-time.After(askEvery):
-			cancelUntil(context.Background(), r.stmt.object, closing)
+}
+
+// cancelUntilClosed waits first: cancelling is the usual way to stop reading early, for which a round trip would be wasted.
+func (r *rows) cancelUntilClosed() {
+	for isClosed := false; !isClosed; {
+		time.Sleep(askEvery)
+		r.cancelling.Lock()
+		if isClosed = r.isClosed; !isClosed {
+			askToCancel(context.Background(), r.stmt.object)
 		}
-	})
-	r.unwatch = func() {
-		if close(closing); !stop() {
-			<-quiet // or the next execution might be the one to be cancelled
-		}
+		r.cancelling.Unlock()
 	}
 }
 
@@ -84,9 +87,10 @@ func (r *rows) Columns() []string { return r.current.labels }
 
 func (r *rows) Close() error {
 	c := r.stmt.conn
-	if r.unwatch != nil {
-		r.unwatch()
-		r.unwatch = nil
+	if r.unwatch != nil && !r.unwatch() {
+		r.cancelling.Lock()
+		r.isClosed = true
+		r.cancelling.Unlock()
 	}
 	err := c.closeTable(r.current)
 	if r.following != nil {
