@@ -24,26 +24,26 @@ type command struct {
 
 func commands() (all []command) {
 	const (
-		saxon    = "-cp " + jars + "Saxon-HE.jar net.sf.saxon.Query !method=text -qs:"
-		tally    = "count(distinct-values((1(::)to(::)%d)!upper-case(format-integer(.,'w'))))"
-		compiler = jars + "scala-compiler.jar:" + jars + "scala-library.jar:" + jars + "scala-reflect.jar"
-		classes  = "java.util.regex.Pattern java.util.concurrent.ConcurrentHashMap java.lang.invoke.MethodHandles java.awt.Component javax.swing.JTable"
-		linked   = "java.base,java.logging,java.xml,jdk.charsets,jdk.localedata,jdk.zipfs"
+		tally   = "count(distinct-values((1(::)to(::)%d)!upper-case(format-integer(.,'w'))))" // (::) stands for a space
+		classes = "java.util.regex.Pattern java.util.concurrent.ConcurrentHashMap java.lang.invoke.MethodHandles java.awt.Component javax.swing.JTable"
+		linked  = "java.base,java.logging,java.xml,jdk.charsets,jdk.localedata,jdk.zipfs"
 	)
-	query := func(size int) string { return saxon + fmt.Sprintf(tally, size) }
+	query := func(size int) string {
+		return "-cp " + pathOf("Saxon-HE") + " net.sf.saxon.Query !method=text -qs:" + fmt.Sprintf(tally, size)
+	}
 	all = []command{
 		{name: "runtime, beside jlink", peer: "jlink --output out --compress zip-6 --add-modules " + linked, own: "cortado runtime -o out --add-modules " + linked},
 		{name: "inspect, a small class", peer: "javap -v -p java.util.Stack", own: "cortado inspect java.util.Stack"},
 		{name: "inspect, five large classes", peer: "javap -v -p " + classes, own: "cortado inspect " + classes},
 	}
-	for _, c := range []struct{ name, path string }{{"a small jar", jars + "commons-cli.jar"}, {"the Scala compiler", compiler}} {
+	for _, c := range []struct{ name, path string }{{"a small jar", pathOf("commons-cli")}, {"the Scala compiler", pathOf("scala-compiler", "scala-library", "scala-reflect")}} {
 		all = append(all, command{
 			name: "check, " + c.name, findings: true,
 			peer: "jdeps --multi-release 25 --missing-deps " + strings.ReplaceAll(c.path, ":", " "), own: "cortado check -cp " + c.path,
 		})
 	}
 	for _, p := range []struct{ name, arguments string }{
-		{"ANTLR's usage", "-cp " + jars + "antlr4.jar:" + jars + "antlr4-runtime.jar org.antlr.v4.Tool"},
+		{"ANTLR's usage", "-cp " + pathOf("antlr4", "antlr4-runtime", "antlr3-runtime", "stringtemplate4") + " org.antlr.v4.Tool"},
 		{"a small XQuery", query(10)},
 		{"a large XQuery", query(300_000)},
 	} {

@@ -50,16 +50,12 @@ func jobs() []job {
 
 func (b *bench) timeJobs() {
 	const duration = 1500 * time.Millisecond
-	var classPath []string
-	for _, name := range []string{"gson", "xz", "joda-time", "hsqldb", "derby"} {
-		classPath = append(classPath, jars+name+".jar")
-	}
+	path := pathOf("gson", "xz", "joda-time", "hsqldb", "derby")
 	check(os.WriteFile("Peer.java", peerSource, 0o600))
 	for _, j := range jobs() {
 		if !b.only.MatchString(j.name) {
 			continue
 		}
-		path := strings.Join(classPath, ":")
 		if _, err := os.Stat("Peer.class"); err != nil {
 			b.run("javac -cp "+path+" Peer.java", false)
 		}
@@ -70,7 +66,7 @@ func (b *bench) timeJobs() {
 		must(fmt.Sscan(string(must(java.Output())), &want, &peer))
 
 		ctx, cancel := context.WithCancel(context.Background())
-		vm := must(cortado.New(ctx, cortado.Config{ClassPath: classPath}))
+		vm := must(cortado.New(ctx, cortado.Config{ClassPath: strings.Split(path, ":")}))
 		work := j.start(ctx, vm)
 		if got := work(); got != want {
 			panic(fmt.Sprintf("%s: got %d, want %d", j.name, got, want))

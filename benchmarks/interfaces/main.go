@@ -13,12 +13,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/cortadovm/cortado/internal/jdk"
 )
-
-const jars = "/usr/share/java/"
 
 type bench struct {
 	cortado string
@@ -45,6 +44,11 @@ func main() {
 }
 
 func (b *bench) tool(name string) string { return filepath.Join(b.jdk.Home, "bin", name) }
+
+// pathOf returns a class path of Debian's jars.
+func pathOf(names ...string) string {
+	return "/usr/share/java/" + strings.Join(names, ".jar:/usr/share/java/") + ".jar"
+}
 
 func printRow(name string, peer, own time.Duration) {
 	fmt.Printf("| %s | %s | %s | %.2fx |\n", name, threeDigits(peer), threeDigits(own), float64(peer)/float64(own))
