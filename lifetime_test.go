@@ -39,9 +39,20 @@ func TestHandles(t *testing.T) {
 	if err := errors.Join(failure(object.Call(ctx, "hashCode"))); !errors.Is(err, cortado.ErrReleased) || !errors.Is(failure(reference.Call(ctx, "equals", object)), cortado.ErrReleased) {
 		t.Errorf("after Release: %v", err)
 	}
-	_, reference = watch()
-	if runtime.GC(); !isGone(reference) {
-		t.Error("an object outlived its Value")
+	// Handles are made together, and one that Go holds must not keep the others' objects for long.
+	var references []cortado.Value
+	for range 100 {
+		_, reference = watch()
+		references = append(references, reference)
+	}
+	for range 3 {
+		runtime.GC()
+		ok(vm.Call(ctx, "java.lang.System.gc"))
+	}
+	for i, reference := range references {
+		if !ok(cortado.As[bool](ok(reference.Call(ctx, "refersTo", nil)))) {
+			t.Fatalf("object %d outlived its Value", i)
+		}
 	}
 
 	// Go makes next to no garbage here, so it is the VM that must ask it to collect.

@@ -44,9 +44,8 @@ type Function struct {
 
 // Of prepares a func value whose type has the layout.
 func Of(function reflect.Value, l *Layout) Function {
-	held := reflect.New(function.Type())
-	held.Elem().Set(function)
-	return Function{*(*unsafe.Pointer)(held.UnsafePointer()), l}
+	held := function.Interface() // whose data word is the func value itself
+	return Function{(*interfaceWords)(unsafe.Pointer(&held)).data, l}
 }
 
 // Call calls the function on the arguments in the registers, and leaves its results there.

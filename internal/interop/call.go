@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"sync/atomic"
 
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -37,8 +37,8 @@ func (a argument) current() uint64 {
 }
 
 // start returns the arguments that come before the converted ones, and readies the method's class.
-func (s *session) start(p *plan, isConstructor bool, args []argument) ([]argument, error) {
-	if isConstructor {
+func (s *session) start(p *plan, args []argument) ([]argument, error) {
+	if p.isConstructor {
 		object, err := s.t.New(p.result)
 		return append(args, s.stage(classfile.Reference, vm.Object(object))), err
 	} else if p.method.IsStatic() {
@@ -47,38 +47,59 @@ func (s *session) start(p *plan, isConstructor bool, args []argument) ([]argumen
 	return args, nil
 }
 
-// invoke calls a method on all its arguments.
-func (s *session) invoke(m *vm.Method, isConstructor bool, args []argument) (word uint64, err error) {
+// invoke calls a plan's method on all its arguments.
+func (s *session) invoke(p *plan, args []argument) (word uint64, err error) {
 	words := s.t.Block().Args[:len(args)]
 	for i := range words {
 		words[i] = args[i].current()
 	}
-	if !m.IsStatic() && !isConstructor {
-		return s.dispatch(m)
-	}
-	if word, err = s.t.CallWords(m); isConstructor {
+	if word, err = s.dispatch(p); p.isConstructor {
 		word = args[0].current()
 	}
 	return word, err
 }
 
-// dispatch calls an instance method on the arguments in the thread block.
-func (s *session) dispatch(m *vm.Method) (uint64, error) {
+// dispatch calls a plan's method on the arguments in the thread block.
+func (s *session) dispatch(p *plan) (uint64, error) {
+	if p.method.IsStatic() || p.isConstructor {
+		return s.t.CallWords(p.method)
+	}
 	receiver := heap.Ref(s.t.Block().Args[0])
 	if receiver == 0 {
-		return 0, fmt.Errorf("cannot call %s on null", methodName(m))
+		return 0, fmt.Errorf("cannot call %s on null", methodName(p.method))
 	}
-	selected, err := s.t.Select(s.t.ClassOf(receiver), m)
+	if cells := p.selected.cellsFor(s.t, receiver); cells != 0 {
+		return s.t.CallCells(cells)
+	}
+	class := s.t.ClassOf(receiver)
+	selected, err := s.t.Select(class, p.method)
 	if err != nil {
 		return 0, err
 	}
+	p.selected.offer(class, selected)
 	return s.t.CallWords(selected)
+}
+
+// inlineCache has the first class of receiver that cannot be unloaded, and the cells of its method.
+type inlineCache struct{ both atomic.Uint64 }
+
+// cellsFor returns zero for an object of any other class.
+func (c *inlineCache) cellsFor(t *vm.Thread, receiver heap.Ref) abi.Offset {
+	if both := c.both.Load(); abi.Offset(both>>32) == t.Heap().ClassOf(receiver) {
+		return abi.Offset(both)
+	}
+	return 0
+}
+
+func (c *inlineCache) offer(class *vm.Class, selected *vm.Method) {
+	if c.both.Load() == 0 && class.Flags&abi.ClassUnloadable == 0 {
+		c.both.Store(uint64(class.Self)<<32 | uint64(selected.Cells))
+	}
 }
 
 // carryOut converts the arguments of a plan and calls its method. args has the receiver, if that is apart.
 func (s *session) carryOut(p *plan, args []argument, values []reflect.Value) (uint64, error) {
-	isConstructor := p.method.IsConstructor()
-	args, err := s.start(p, isConstructor, args)
+	args, err := s.start(p, args)
 	if err != nil {
 		return 0, err
 	}
@@ -99,7 +120,7 @@ func (s *session) carryOut(p *plan, args []argument, values []reflect.Value) (ui
 		}
 		args = append(args, s.stage(classfile.Reference, vm.Object(array)))
 	}
-	word, err := s.invoke(p.method, isConstructor, args)
+	word, err := s.invoke(p, args)
 	if err != nil {
 		return 0, err
 	}
@@ -120,74 +141,10 @@ func (p *plan) explain(err error, i int) error {
 	return explain(err, "argument %d of %s", i+1, methodName(p.method))
 }
 
-// site is a name that Go calls, with the plans that its arguments have needed.
-type site struct {
-	class  *vm.Class
-	how    form
-	wanted selector
-	plans  atomic.Pointer[[]*plan]
-}
-
-type (
-	staticKey      string
-	constructorKey string
-	methodKey      struct {
-		class *vm.Class
-		name  string
-	}
-)
-
-// mostPlans bounds the search at a site that sees arguments of many classes.
-const mostPlans = 32
-
-func (s *session) callSite(at *site, args []argument, given []any) (Value, error) {
-	var valueRoom [usualArguments]reflect.Value
-	var shapeRoom [usualArguments]shape
-	values, shapes := valueRoom[:0], shapeRoom[:0]
-	for i, arg := range given {
-		values = append(values, reflect.ValueOf(arg))
-		sh, err := s.shapeOf(values[i])
-		if err != nil {
-			return Value{}, explain(err, "argument %d of %s", i+1, at.wanted.name)
-		}
-		shapes = append(shapes, sh)
-	}
-	p, err := s.planAt(at, shapes)
-	if err != nil {
-		return Value{}, err
-	}
-	word, err := s.carryOut(p, args, values)
-	if err != nil {
-		return Value{}, err
-	}
-	return s.value(p.result.Kind, word)
-}
-
-func (s *session) planAt(at *site, shapes []shape) (*plan, error) {
-	var known []*plan
-	if plans := at.plans.Load(); plans != nil {
-		known = *plans
-	}
-	for _, p := range known {
-		if slices.Equal(p.shapes, shapes) {
-			return p, nil
-		}
-	}
-	p, err := s.resolve(at.class, at.how, at.wanted, slices.Clone(shapes))
-	if err == nil {
-		plans := append([]*plan{p}, known[:min(len(known), mostPlans-1)]...)
-		at.plans.Store(&plans)
-	}
-	return p, err
-}
-
 // Call calls a static method.
 func (e *Env) Call(ctx context.Context, name string, args []any) (result Value, err error) {
 	err = e.do(ctx, func(s *session) error {
-		at, err := remember(e, staticKey(name), func() (*site, error) {
-			c, member, err := s.split(name)
-			return &site{class: c, how: asStatic, wanted: parseSelector(member)}, err
-		})
+		at, err := s.site(siteKey{name: name, how: asStatic})
 		if err == nil {
 			var room [usualArguments]argument
 			result, err = s.callSite(at, room[:0], args)
@@ -207,14 +164,7 @@ func (e *Env) New(ctx context.Context, class string, args []any) (result Value, 
 }
 
 func (s *session) construct(name string, args []any) (Value, error) {
-	at, err := remember(s.env, constructorKey(name), func() (*site, error) {
-		wanted := parseSelector(name)
-		c, err := s.class(wanted.name)
-		if err == nil && !c.IsArray() {
-			err = checkConcrete(c)
-		}
-		return &site{class: c, how: asConstructor, wanted: selector{constructorName, wanted.overload}}, err
-	})
+	at, err := s.site(siteKey{name: name, how: asConstructor})
 	if err != nil {
 		return Value{}, err
 	} else if at.class.IsArray() {
@@ -263,10 +213,7 @@ func (v Value) use(ctx context.Context, member string, work func(s *session, obj
 // Call calls a method of v.
 func (v Value) Call(ctx context.Context, name string, args []any) (result Value, err error) {
 	err = v.use(ctx, name, func(s *session, receiver vm.Handle) error {
-		c := s.t.ClassOf(receiver.Ref())
-		at, err := remember(s.env, methodKey{c, name}, func() (*site, error) {
-			return &site{class: c, how: onReceiver, wanted: parseSelector(name)}, nil
-		})
+		at, err := s.site(siteKey{name, s.t.ClassOf(receiver.Ref()), onReceiver})
 		if err == nil {
 			var room [usualArguments]argument
 			result, err = s.callSite(at, append(room[:0], argument{held: receiver}), args)

@@ -45,6 +45,8 @@ type Env struct {
 
 	// memo has what has been worked out about classes, under keys of several types.
 	memo sync.Map
+	// unloads counts the collections after which a class's address may mean another.
+	unloads atomic.Uint32
 
 	lifetime context.Context // ends with the VM
 	end      context.CancelFunc
@@ -52,9 +54,10 @@ type Env struct {
 
 // New returns the view of a VM, which must have booted before it is used. It does no work.
 func New(machine *vm.VM, facade Facade, reason func() error) *Env {
-	e := &Env{vm: machine, facade: facade, reason: reason}
+	e := &Env{vm: machine, facade: facade, reason: reason, handles: handleTable{vm: machine}}
+	permanent := &brood{env: e}
 	for i := range e.primitives {
-		e.primitives[i] = handle{env: e, kind: classfile.Kind('B' + i)}
+		e.primitives[i] = handle{brood: permanent, kind: classfile.Kind('B' + i)}
 	}
 	e.lifetime, e.end = context.WithCancel(context.Background())
 	machine.Embed((*embedder)(e))
@@ -95,6 +98,7 @@ func (e *embedder) DropHandles(urgent bool) bool { return e.handles.dropDead(urg
 func (e *embedder) Collected(result heap.Result, unloaded bool) {
 	if unloaded {
 		e.memo.Clear()
+		e.unloads.Add(1)
 	}
 	e.handles.pace(result.After)
 }

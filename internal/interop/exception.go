@@ -179,7 +179,7 @@ func (s *session) newThrowable(thrown *Thrown) (heap.Ref, error) {
 		return 0, err
 	}
 	exception, err := s.pass(made, throwable)
-	made.handle.global.Set(0)
+	s.t.Heap().SetRoot(made.handle.root, 0)
 	return exception.Ref(), err
 }
 

@@ -42,6 +42,9 @@ type plan struct {
 	fixed    int
 	result   *vm.Class
 	tier     cost
+
+	isConstructor bool
+	selected      inlineCache
 }
 
 // resolve chooses among the overloads of a class.
@@ -77,6 +80,7 @@ func (s *session) resolve(c *vm.Class, how form, wanted selector, shapes []shape
 	}
 	best := bestPlans(plans)
 	if len(best) == 1 {
+		best[0].isConstructor = how == asConstructor
 		return best[0], s.provideCaller(best[0].method)
 	}
 	call := strings.TrimSuffix(typeName(c)+"."+wanted.name, "."+constructorName) + wanted.overload

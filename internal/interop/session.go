@@ -22,6 +22,7 @@ type session struct {
 
 	scope
 	supply  supply
+	recent  *recentSites
 	scratch []byte
 
 	_ [64]byte // keeps busy sessions out of each other's cache lines

@@ -49,7 +49,10 @@ func (s *session) toGo(kind classfile.Kind, word uint64, into reflect.Value) err
 	if kind == classfile.Reference && heap.Ref(word) == 0 {
 		return nullToGo(into)
 	}
-	if into.Type() == s.env.facade.ValueType() {
+	if kind == classfile.Reference && into.Kind() == reflect.String && s.t.ClassOf(heap.Ref(word)) == s.env.vm.StringClass() {
+		into.SetString(s.t.GoString(heap.Ref(word)))
+		return nil
+	} else if into.Type() == s.env.facade.ValueType() {
 		return s.toValue(kind, word, into)
 	}
 	if s.depth++; s.depth > deepestNesting {
@@ -139,8 +142,6 @@ func scalarToGo(n scalar, into reflect.Value) (ok bool, err error) {
 func (s *session) textOf(object heap.Ref) (text string, ok bool, err error) {
 	x := script{t: s.t}
 	switch c := s.t.ClassOf(object); {
-	case c == s.env.vm.StringClass():
-		text = s.t.GoString(object)
 	case c.Name() == "[C":
 		text = string(utf16.Decode(vm.Elements[uint16](s.t, object)))
 	case s.isA(c, "java/lang/Enum"):

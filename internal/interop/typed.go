@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 
 	"github.com/cortadovm/cortado/internal/classfile"
@@ -15,12 +16,11 @@ import (
 // typedCall is a Java method as a Go func.
 type typedCall struct {
 	signature
-	env           *Env
-	plan          *plan
-	lanes         *lanes
-	unstaged      []int // see unstagedOrder
-	isConstructor bool
-	receiver      Value // null unless the func is bound to one
+	env      *Env
+	plan     *plan
+	lanes    *lanes
+	unstaged []int // see unstagedOrder
+	receiver Value // null unless the func is bound to one
 }
 
 // Func returns a func of a type that calls a method.
@@ -88,7 +88,7 @@ func (s *session) newFunc(sig signature, class *vm.Class, how form, wanted selec
 	if sig.result != nil && !s.mayConvert(p.result, sig.result) {
 		return reflect.Value{}, fmt.Errorf("%s returns %s, which does not convert to %s", methodName(p.method), typeName(p.result), sig.result)
 	}
-	c := &typedCall{signature: sig, env: s.env, plan: p, isConstructor: how == asConstructor, receiver: receiver}
+	c := &typedCall{signature: sig, env: s.env, plan: p, receiver: receiver}
 	if p.gathered == nil {
 		c.lanes = s.lanesOf(sig, p.params, p.result)
 	}
@@ -142,7 +142,7 @@ func (c *typedCall) callStaged(s *session, r *gocall.Registers) (uint64, error) 
 	var room [usualArguments]argument
 	args, err := c.bound(s, room[:0])
 	if err == nil {
-		args, err = s.start(c.plan, c.isConstructor, args)
+		args, err = s.start(c.plan, args)
 	}
 	if err != nil {
 		return 0, err
@@ -155,7 +155,7 @@ func (c *typedCall) callStaged(s *session, r *gocall.Registers) (uint64, error) 
 		}
 		args = append(args, s.stage(l.class.Kind, v))
 	}
-	return s.invoke(c.plan.method, c.isConstructor, args)
+	return s.invoke(c.plan, args)
 }
 
 // unstagedOrder returns an order in which arguments can go straight to their places, or nil. There
@@ -169,7 +169,7 @@ func (c *typedCall) unstagedOrder() []int {
 			return nil
 		}
 	}
-	if c.isConstructor || !c.receiver.IsNull() {
+	if c.plan.isConstructor || !c.receiver.IsNull() {
 		return nil
 	}
 	return order
@@ -189,6 +189,15 @@ func (c *typedCall) callUnstaged(s *session, r *gocall.Registers) (uint64, error
 				t.Block().Args[i] = wordOfBits(l.kind, bits)
 				continue
 			}
+		} else if i == 0 && l.traffic == values {
+			// A receiver that the method has had before needs no test of its type.
+			if h, _ := gocall.Pair[handle](r, l.slot); h != nil && h.env == s.env {
+				if object := t.Heap().Root(h.root); object != 0 && c.plan.selected.cellsFor(t, object) != 0 {
+					t.Block().Args[0] = uint64(object)
+					runtime.KeepAlive(h)
+					continue
+				}
+			}
 		}
 		v, err := l.toJava(s, r)
 		if err != nil {
@@ -196,10 +205,7 @@ func (c *typedCall) callUnstaged(s *session, r *gocall.Registers) (uint64, error
 		}
 		t.Block().Args[i] = v.Word()
 	}
-	if m.IsStatic() {
-		return t.CallWords(m)
-	}
-	return s.dispatch(m)
+	return s.dispatch(c.plan)
 }
 
 func (c *typedCall) byReflection(in []reflect.Value) (out []reflect.Value) {
