@@ -1,6 +1,9 @@
 package abi
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Baseline code finds the result of linking in a cell. If the cell is zero it calls
 // ServiceLink, which links the instruction and returns the value to use. The service
@@ -105,3 +108,9 @@ type Library struct {
 	// PrimitiveArrays has the array classes, indexed by newarray's type code.
 	PrimitiveArrays [12]Offset
 }
+
+// Load reads a cell that another thread may be filling.
+func (cell *Offset) Load() Offset { return Offset(atomic.LoadUint32((*uint32)(cell))) }
+
+// Store fills a cell, after all that its value relies on.
+func (cell *Offset) Store(value Offset) { atomic.StoreUint32((*uint32)(cell), uint32(value)) }

@@ -76,7 +76,7 @@ func (t *Thread) StartAgent(asked agentjar.Agent) error {
 func (t *Thread) startAgent(asked agentjar.Agent) error {
 	defer t.Release(t.Mark())
 	t.vm.agents.present.Store(true)
-	t.vm.saved.recording.Store(false)
+	t.vm.saved.Abandon()
 	if asked.CanRedefine || asked.CanRetransform {
 		t.StopTheWorld(func() {
 			t.vm.tier().AllowRedefinition()

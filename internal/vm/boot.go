@@ -89,13 +89,13 @@ func (vm *VM) noteLibraryClass(c *Class) {
 // boot starts the class library, as JVMS 5.2 leaves to each VM.
 func (t *Thread) boot() error {
 	defer t.resumeHashing(t.hashApart("boot", 0))
-	for _, step := range []func() error{t.vm.restoreStart, t.loadCore, t.startMainThread, t.prepareErrors, t.startLibrary} {
+	for _, step := range []func() error{t.vm.saved.RestoreStart, t.loadCore, t.startMainThread, t.prepareErrors, t.startLibrary} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	if l := t.vm.saved.layer; (l == nil || l.IsBoot && t.vm.saved.start.lacksBootClasses()) && t.vm.saved.recording.Load() {
-		t.StopTheWorld(func() { t.vm.saveLayer(true) })
+	if t.vm.saved.LacksBootLayer() {
+		t.StopTheWorld(func() { t.vm.saved.Save(true) })
 	}
 	return nil
 }
@@ -241,8 +241,8 @@ func (t *Thread) startLibrary() error {
 	startModules := func() {
 		status, err = t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", Bool(false), Bool(false))
 	}
-	if t.vm.saved.archives.modules == nil && t.vm.moduleKey() != 0 {
-		t.vm.onlyOnce(startModules)
+	if t.vm.saved.LacksModules() {
+		t.vm.saved.OnlyOnce(startModules)
 	} else {
 		startModules()
 	}

@@ -80,8 +80,8 @@ func (vm *VM) BootPackages() map[string]string {
 	vm.bootLoading.mu.Lock()
 	defer vm.bootLoading.mu.Unlock()
 	packages := map[string]string{}
-	for _, saved := range vm.saved.start.classes {
-		if c := vm.area.Class(saved.Class); c.HasFile() {
+	for _, each := range vm.saved.StartClasses() {
+		if c := vm.area.Class(each.Class); c.HasFile() {
 			packages[c.Package()] = "jrt:/" + modules.Base
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
+	"github.com/cortadovm/cortado/internal/vm/saved"
 )
 
 // ClassSource is a class file and the circumstances of its definition.
@@ -33,8 +34,7 @@ type ClassSource struct {
 	began     time.Time
 	fromImage bool
 	firstWins bool // a racing definition is not an error
-	key       classKey
-	owner     uint32 // of its records in the cache
+	id        saved.ClassID
 }
 
 // definition is a class that a thread is in the middle of defining.
@@ -115,7 +115,7 @@ func (t *Thread) structureOf(source *ClassSource) (c *Class, u *unit, err error)
 		u.arena.Adopt(c, source.Data)
 		c.Activate(activation)
 	} else if c, err = u.arena.Define(d, activation); err == nil {
-		t.vm.recordClass(c, source)
+		t.vm.saved.RecordClass(c, source.id)
 	}
 	return c, u, err
 }
@@ -307,9 +307,7 @@ func (t *Thread) ArrayOf(component *Class) (*Class, error) {
 		u.classes = append(u.classes, array)
 		array.State().Published = true
 		component.SetArrayType(array)
-		if !t.vm.isSaved(array.Self) {
-			record(&t.vm.saved, recordArray, uint32(component.Self), 0, 0, array.Self)
-		}
+		t.vm.saved.RecordArray(array)
 	}
 	return component.ArrayType(), nil
 }

@@ -44,7 +44,7 @@ func (t *Thread) ResolveInstruction(m *Method, in classfile.Instruction) (target
 // namedBy returns the class of a member reference, if that has been resolved.
 func (t *Thread) namedBy(from *Class, member classfile.Index) *Class {
 	class, _ := from.Pool().Operands(member)
-	return t.vm.area.Class(loadCell(&from.ClassLink(class).Resolved))
+	return t.vm.area.Class(from.ClassLink(class).Resolved.Load())
 }
 
 // CheckConstant resolves the classes and members that a loadable constant or a call site

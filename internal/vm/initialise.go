@@ -48,7 +48,7 @@ func (t *Thread) initialise(c *Class) error {
 	}
 	t.endInitialisation(c, methodarea.Initialised)
 	t.observe(ClassInitialised, c, start)
-	t.vm.storeWhatAwaited(c)
+	t.vm.saved.ClassInitialised(c)
 	return nil
 }
 

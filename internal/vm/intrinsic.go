@@ -12,7 +12,7 @@ func (t *Thread) installIntrinsic(m *Method) error {
 	if err != nil || m.Current() != m { // it may have been redefined meanwhile
 		return err
 	}
-	blob, err := t.vm.adoptRoutine(m, peer)
+	blob, err := t.vm.saved.AdoptRoutine(m, peer, func() (abi.Offset, error) { return t.vm.originalEntry(m) })
 	if blob == nil && err == nil {
 		blob, err = t.vm.generateRoutine(m, peer)
 	}
@@ -25,12 +25,12 @@ func (t *Thread) installIntrinsic(m *Method) error {
 }
 
 func (vm *VM) generateRoutine(m *Method, peer *Class) (*code.Blob, error) {
-	r, saved := &vm.runtime, savedRoutine{Peer: offsetOf(peer)}
+	r, original := &vm.runtime, abi.Offset(0)
 	r.generatorMu.Lock()
 	defer r.generatorMu.Unlock()
 	draft, err := r.generator.Generate(m, peer, func() (_ abi.Offset, err error) {
-		saved.Original, err = vm.originalEntry(m)
-		return saved.Original, err
+		original, err = vm.originalEntry(m)
+		return original, err
 	})
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func (vm *VM) generateRoutine(m *Method, peer *Class) (*code.Blob, error) {
 	blob, err := vm.code.Install(draft)
 	if err == nil {
 		vm.ownCode(m.Class(), blob)
-		vm.recordRoutine(blob, saved)
+		vm.saved.RecordRoutine(blob, peer, original)
 	}
 	return blob, err
 }

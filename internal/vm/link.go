@@ -51,7 +51,8 @@ func (t *Thread) Link(c *Class) error {
 
 func (t *Thread) verify(c *Class) error {
 	if t.vm.options.Hooks.Trusting == nil {
-		if verified, err := t.replayVerification(c); verified || err != nil {
+		load := func(name string) (*Class, error) { return t.LoadClass(t.vm.DefiningLoader(c), name) }
+		if verified, err := t.vm.saved.ReplayVerification(c, load); verified || err != nil {
 			return err
 		}
 	}
@@ -61,7 +62,7 @@ func (t *Thread) verify(c *Class) error {
 		err = verify.Class(file, classes.forVerifier())
 	}
 	if err == nil {
-		t.vm.recordVerification(c, classes.loaded)
+		t.vm.saved.RecordVerification(c, classes.loaded)
 	}
 	if err != nil && !errors.Is(err, ErrThrown) {
 		return t.raise(err)

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"sync/atomic"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
@@ -83,7 +82,7 @@ func (t *Thread) linkClassUse(from *Class, op classfile.Opcode, index classfile.
 		if c, err = t.ArrayOf(c); err != nil {
 			return 0, err
 		}
-		storeCell(&link.Array, c.Self)
+		link.Array.Store(c.Self)
 	default:
 	}
 	return c.Self, nil
@@ -95,7 +94,7 @@ func (t *Thread) initialiseAndFill(c *Class, cell *abi.Offset, value abi.Offset)
 		return err
 	}
 	if cell != nil && c.Stage() == methodarea.Initialised {
-		storeCell(cell, value)
+		cell.Store(value)
 	}
 	return nil
 }
@@ -146,7 +145,7 @@ func (t *Thread) linkFieldAccess(m *Method, op classfile.Opcode, index classfile
 		return value, t.initialiseAndFill(f.Class(), cell, value)
 	}
 	if cell != nil {
-		storeCell(cell, value)
+		cell.Store(value)
 	}
 	return value, nil
 }
@@ -198,7 +197,7 @@ func (t *Thread) resolveCall(from *Class, op classfile.Opcode, index classfile.I
 
 func (t *Thread) linkCall(from *Class, op classfile.Opcode, index classfile.Index, cells func() abi.Offset) (abi.Offset, error) {
 	link := from.MethodLink(index)
-	if loadCell(&link.Appendix) != 0 {
+	if link.Appendix.Load() != 0 {
 		return t.linkPolymorphicCall(from, index, cells())
 	}
 	m, named, err := t.resolveCall(from, op, index)
@@ -213,14 +212,14 @@ func (t *Thread) linkCall(from *Class, op classfile.Opcode, index classfile.Inde
 		if m, err = t.SelectSpecial(from, named, m); err != nil {
 			return 0, err
 		}
-		storeCell(&link.Special, m.Cells)
+		link.Special.Store(m.Cells)
 		return m.Cells, nil
 	}
 	site := region.At[abi.CallSite](t.vm.space, cells())
 	if op == classfile.OpInvokeinterface {
 		site.Interface = named.Self
 	}
-	atomic.StoreUint32((*uint32)(&site.Method), uint32(m.Self))
+	site.Method.Store(m.Self)
 	return 0, nil
 }
 

@@ -44,7 +44,7 @@ func (vm *VM) tier() *tier.Manager {
 		vm.tiers.world = facts.World{Space: vm.space, Area: vm.area, Library: &vm.library, Loaders: host}
 		vm.tiers.manager = tier.New(tier.Config{
 			Options: vm.options.Optimiser, Host: host, Output: standardStream{vm, 2},
-			World: &vm.tiers.world, Memory: (*tierMemory)(vm),
+			World: &vm.tiers.world, Memory: vm.saved.Memory(&vm.tiers.world),
 			Code: vm.code, Stubs: vm.runtime.stubs, NewAssembler: vm.runtime.cpu.NewAssembler,
 		})
 	})
@@ -75,7 +75,7 @@ func (t *Thread) baselinePolled(f machineFrame) error {
 	// Behind a routine, bytecode runs only for the calls that the routine declines.
 	cells.Carries++
 	warm := t.vm.options.Optimiser.IsWarm(cells)
-	if !warm && !t.vm.hasSavedCode(m) || t.vm.hasRoutine(m) || m.Current() != m {
+	if !warm && !t.vm.saved.HasOptimised(m) || t.vm.hasRoutine(m) || m.Current() != m {
 		return nil
 	}
 	if osr := t.takeOffers(m, loop); osr != nil {

@@ -75,7 +75,7 @@ func (h *tierHost) links(from, named, holder *Class, access classfile.Access, de
 
 // nestHost returns the host of a class's nest, or nil if finding it would take loading.
 func (h *tierHost) nestHost(c *Class) *Class {
-	if known := h.area.Class(loadCell(&c.State().NestHost)); known != nil {
+	if known := h.area.Class(c.State().NestHost.Load()); known != nil {
 		return known
 	}
 	index := c.Pool().NestHost(c.Attributes)

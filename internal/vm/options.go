@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/agentjar"
+	machine "github.com/cortadovm/cortado/internal/asm/host"
 	"github.com/cortadovm/cortado/internal/gclog"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
@@ -137,4 +138,12 @@ func (o *Options) patchesBase() bool {
 		}
 	}
 	return false
+}
+
+// CPU returns the processor that code is generated for.
+func (o *Options) CPU() (cpu machine.CPU) {
+	if !o.BasicCPU {
+		cpu = machine.Detect()
+	}
+	return cpu
 }

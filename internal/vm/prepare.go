@@ -84,7 +84,7 @@ func (t *Thread) prepareCallee() error {
 		}
 		return nil
 	}
-	if t.vm.hasSavedCode(m) {
+	if t.vm.saved.HasOptimised(m) {
 		if t.takeOffers(m, optimiser.NoOSR); atomic.LoadUintptr(&m.State().Entry) != t.vm.runtime.prepare {
 			return nil
 		}
@@ -122,7 +122,7 @@ func (vm *VM) baselineOf(m *Method) (*code.Blob, error) {
 func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, error) {
 	defer vm.CountCompilation(time.Now())
 	if kind, saveable := savedKind(variant); saveable {
-		if blob := vm.adoptBaseline(m, kind); blob != nil {
+		if blob := vm.saved.AdoptBaseline(m, kind); blob != nil {
 			vm.codeInstalled(blob)
 			return blob, nil
 		}
@@ -142,8 +142,7 @@ func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, 
 		vm.ownCode(m.Class(), blob)
 		vm.codeInstalled(blob)
 		if _, saveable := savedKind(variant); saveable {
-			const costPerByte = 8
-			vm.recordCode(recordBaseline, blob, costPerByte)
+			vm.saved.RecordBaseline(blob)
 		}
 	}
 	return blob, err

@@ -1,24 +1,15 @@
 package vm
 
 import (
-	"sync/atomic"
-
-	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/compiler/profile"
 	"github.com/cortadovm/cortado/internal/methodarea"
 )
 
-func loadCell(cell *abi.Offset) abi.Offset { return abi.Offset(atomic.LoadUint32((*uint32)(cell))) }
-
-func storeCell(cell *abi.Offset, value abi.Offset) {
-	atomic.StoreUint32((*uint32)(cell), uint32(value))
-}
-
 // ResolveClass resolves a Class constant of from (JVMS 5.4.3.1).
 func (t *Thread) ResolveClass(from *Class, index classfile.Index) (c *Class, err error) {
 	cell := &from.ClassLink(index).Resolved
-	if c = t.vm.area.Class(loadCell(cell)); c != nil {
+	if c = t.vm.area.Class(cell.Load()); c != nil {
 		return c, nil
 	}
 	if err := t.repeatingFailure(from, uint32(index), func() error {
@@ -29,7 +20,7 @@ func (t *Thread) ResolveClass(from *Class, index classfile.Index) (c *Class, err
 	}); err != nil {
 		return nil, err
 	}
-	storeCell(cell, c.Self)
+	cell.Store(c.Self)
 	t.observeResolved(from, index)
 	return c, nil
 }
@@ -37,7 +28,7 @@ func (t *Thread) ResolveClass(from *Class, index classfile.Index) (c *Class, err
 // ResolveField resolves a Fieldref of from (JVMS 5.4.3.2).
 func (t *Thread) ResolveField(from *Class, index classfile.Index) (*Field, error) {
 	cell := &from.FieldLink(index).Resolved
-	if f := t.vm.area.Field(loadCell(cell)); f != nil {
+	if f := t.vm.area.Field(cell.Load()); f != nil {
 		return f, nil
 	}
 	classIndex, name, descriptor := from.Pool().MemberRef(index)
@@ -47,7 +38,7 @@ func (t *Thread) ResolveField(from *Class, index classfile.Index) (*Field, error
 	}
 	f, err := t.LinkField(from, named, methodarea.Sign(name, descriptor))
 	if err == nil {
-		storeCell(cell, f.Self)
+		cell.Store(f.Self)
 		t.observeResolved(from, index)
 	}
 	return f, err
@@ -80,7 +71,7 @@ func (t *Thread) ResolveMethod(from *Class, index classfile.Index) (m *Method, n
 		return nil, nil, err
 	}
 	// The cell of a signature polymorphic method has its adapter, which another thread may have just linked.
-	if m = t.vm.area.Method(loadCell(cell)); m != nil && profile.PolymorphismOf(&pool, index) == profile.NotPolymorphic {
+	if m = t.vm.area.Method(cell.Load()); m != nil && profile.PolymorphismOf(&pool, index) == profile.NotPolymorphic {
 		return m, named, nil
 	}
 	switch wantsInterface := pool.Tag(index) == classfile.TagInterfaceMethodref; {
@@ -93,7 +84,7 @@ func (t *Thread) ResolveMethod(from *Class, index classfile.Index) (m *Method, n
 		return nil, nil, err
 	}
 	if !m.Traits.Has(methodarea.SignaturePolymorphic) {
-		storeCell(cell, m.Self)
+		cell.Store(m.Self)
 		t.observeResolved(from, index)
 	}
 	return m, named, nil

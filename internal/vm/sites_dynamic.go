@@ -56,7 +56,7 @@ func (t *Thread) bindSite(cells abi.Offset, adapter *Method, appendix abi.Offset
 	defer t.vm.linkage.mu.Unlock()
 	if site.Target == 0 {
 		site.Appendix = appendix
-		storeCell(&site.Target, adapter.Cells)
+		site.Target.Store(adapter.Cells)
 	}
 	return site.Target
 }
@@ -89,7 +89,7 @@ func (t *Thread) linkThroughLibrary(from *Class, index classfile.Index) (*Method
 // share a constant share its adapter.
 func (t *Thread) linkPolymorphicCall(from *Class, index classfile.Index, cells abi.Offset) (abi.Offset, error) {
 	link := from.MethodLink(index)
-	if loadCell(&link.Appendix) == 0 {
+	if link.Appendix.Load() == 0 {
 		if err := t.linkPolymorphicConstant(from, index); err != nil {
 			return 0, err
 		}
@@ -118,8 +118,8 @@ func (t *Thread) linkPolymorphicConstant(from *Class, index classfile.Index) err
 	t.vm.linkage.mu.Lock()
 	defer t.vm.linkage.mu.Unlock()
 	if link := from.MethodLink(index); link.Appendix == 0 {
-		storeCell(&link.Resolved, adapter.Self)
-		storeCell(&link.Appendix, appendix)
+		link.Resolved.Store(adapter.Self)
+		link.Appendix.Store(appendix)
 	}
 	return nil
 }

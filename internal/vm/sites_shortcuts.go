@@ -1,9 +1,6 @@
 package vm
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
@@ -21,21 +18,11 @@ type binding struct {
 	appendix heap.Ref
 }
 
-// mayShortenSites reports whether nothing has asked to see or to change how the library links.
-func (vm *VM) mayShortenSites() bool {
-	tunesLinkage := func(p Property) bool {
-		return strings.HasPrefix(p.Key, "java.lang.invoke.") || strings.HasPrefix(p.Key, "jdk.invoke.") ||
-			strings.HasPrefix(p.Key, "jdk.internal.lambda.")
-	}
-	o := &vm.options
-	return !o.LibraryLinkage && !vm.hasAgents() && !o.patchesBase() && !slices.ContainsFunc(o.Properties, tunesLinkage)
-}
-
 // linkShortcut binds a site to an adapter, and returns zero if it has none.
 func (t *Thread) linkShortcut(from *Class, index classfile.Index, cells abi.Offset) (abi.Offset, error) {
 	s := callsite.At(from, index)
 	bind := binderFor(s.Kind())
-	if bind == nil || !t.vm.mayShortenSites() {
+	if bind == nil || t.vm.hasAgents() || !t.vm.options.mayShortenSites() {
 		return 0, nil
 	}
 	defer t.Release(t.Mark())

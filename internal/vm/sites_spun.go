@@ -1,23 +1,17 @@
 package vm
 
 import (
-	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/adapter"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/methodarea"
-	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm/callsite"
 )
 
-// For a lambda or a pattern switch the library spins a class. It would spin the same one again
-// for the same constant over the same classes, so the cache keeps its file.
-
-// savedSite starts the record of a site. The offsets of its operands' classes follow, and then the file.
-type savedSite struct{ Index, Classes uint32 }
+// For a lambda or a pattern switch the library spins a class. The site is bound to
+// that class directly, and later runs define it from the cache without asking the library.
 
 // spinning is a site that the library is linking.
 type spinning struct {
@@ -45,24 +39,18 @@ func (t *Thread) spunClass(s *callsite.Site, usable func(*Class) bool) (*Class, 
 	if err != nil {
 		return nil, binding{}, err
 	}
-	head := slices.Concat(region.Bytes([]savedSite{{uint32(s.Index), uint32(len(classes))}}))
-	for _, c := range classes {
-		head = binary.NativeEndian.AppendUint32(head, uint32(c.Self))
-	}
-	for data := range t.vm.saved.layer.Find(recordSite, siteOwner(s)) {
-		if file, same := strings.CutPrefix(region.BytesString(data), string(head)); same && t.mayUseHandles(s) {
-			c, err := t.defineNestmate(s.From, region.StringBytes(file))
-			if err == nil {
-				err = t.Initialise(c)
-			}
-			return c, binding{}, err
+	if file := t.vm.saved.SpunClass(s.From, s.Index, classes); file != nil && t.mayUseHandles(s) {
+		c, err := t.defineNestmate(s.From, file)
+		if err == nil {
+			err = t.Initialise(c)
 		}
+		return c, binding{}, err
 	}
 	outer, state := t.spinning, &spinning{host: s.From}
 	t.spinning = state
 	var target *Method
 	var appendix abi.Offset
-	t.vm.onlyOnce(func() { target, appendix, err = t.linkThroughLibrary(s.From, s.Index) })
+	t.vm.saved.OnlyOnce(func() { target, appendix, err = t.linkThroughLibrary(s.From, s.Index) })
 	if t.spinning = outer; err != nil {
 		return nil, binding{}, err
 	}
@@ -71,8 +59,7 @@ func (t *Thread) spunClass(s *callsite.Site, usable func(*Class) bool) (*Class, 
 	}
 	// The labels of a switch are in its class, and those of a generated class are not to be saved.
 	if c := state.spun[0]; s.From.HasSavedFile() || !s.HasOperand(classfile.TagString) {
-		const cost = 300_000
-		record(&t.vm.saved, recordSite, siteOwner(s), 0, cost, append(head, c.File()...)...)
+		t.vm.saved.RecordSpunClass(s.From, s.Index, classes, c.File())
 	}
 	return state.spun[0], binding{}, nil
 }
@@ -91,11 +78,6 @@ func (t *Thread) mayUseHandles(s *callsite.Site) bool {
 		}
 	}
 	return true
-}
-
-// siteOwner spreads the sites of a class over owners that no other class's can have.
-func siteOwner(s *callsite.Site) uint32 {
-	return uint32(s.From.Self) + uint32(s.Index)%abi.ClassAlignment
 }
 
 func (t *Thread) bindLambda(s *callsite.Site) (binding, error) {

@@ -30,7 +30,7 @@ type unit struct {
 
 // newUnit registers a unit. The caller holds the registry's lock.
 func (vm *VM) newUnit(loader *Loader, permanent bool) *unit {
-	u := &unit{arena: vm.area.NewArena(), loader: loader, permanent: permanent, recorded: vm.saved.recording.Load()}
+	u := &unit{arena: vm.area.NewArena(), loader: loader, permanent: permanent, recorded: vm.saved.IsRecording()}
 	u.id = vm.loaders.units.Add(u)
 	return u
 }
@@ -172,7 +172,7 @@ func (vm *VM) freeDeadUnits() {
 	var arenas []*methodarea.Arena
 	for _, u := range dead {
 		if u.recorded {
-			vm.saved.keepUnloaded(u.arena.Size())
+			vm.saved.KeepUnloaded(u.arena.Size())
 			u.arena.Abandon()
 		} else {
 			arenas = append(arenas, u.arena)

@@ -37,6 +37,7 @@ import (
 	"github.com/cortadovm/cortado/internal/vm/constraints"
 	"github.com/cortadovm/cortado/internal/vm/javastring"
 	"github.com/cortadovm/cortado/internal/vm/modules"
+	"github.com/cortadovm/cortado/internal/vm/saved"
 	"github.com/cortadovm/cortado/internal/vm/stacks"
 )
 
@@ -65,7 +66,7 @@ type VM struct {
 	library abi.Library
 	runtime runtimeCode
 	tiers   tiers
-	saved   savedState
+	saved   saved.Store
 	agents  agents
 
 	threads  threadRegistry
@@ -113,7 +114,7 @@ func (vm *VM) open() (err error) {
 	}
 	vm.bootLoading.open(vm.image, &vm.options)
 	vm.runtime.cpu = vm.options.CPU()
-	tops, codeTop := vm.openCache()
+	layer := vm.openCache()
 	if vm.space, err = region.Reserve(heap.SpaceSize(vm.options.Heap)); err != nil {
 		return fmt.Errorf("%w; try a smaller -Xmx", err)
 	}
@@ -121,11 +122,11 @@ func (vm *VM) open() (err error) {
 	if err = vm.space.Guard(0, abi.MetaStart); err != nil {
 		return fmt.Errorf("guard the null page: %w", err)
 	}
-	vm.area = methodarea.New(vm.space, tops)
-	if vm.code, err = code.NewRegion(vm.space, codeTop); err != nil {
+	vm.area = methodarea.New(vm.space, layer.Tops)
+	if vm.code, err = code.NewRegion(vm.space, layer.CodeTop); err != nil {
 		return err
 	}
-	if err = vm.mapLayer(); err != nil {
+	if err = vm.mapCache(); err != nil {
 		return err
 	}
 	vm.collections.metaspaceMark.Store(vm.code.Used() + metaspaceGrowth)
@@ -150,12 +151,12 @@ func (vm *VM) Close() error {
 	vm.finishLinker(false)
 	vm.tiers.close()
 	vm.finishTools(nil)
-	vm.saveLayer(false)
+	vm.saved.Save(false)
 	return vm.release()
 }
 
 func (vm *VM) release() error {
-	failures := []error{vm.options.Host.Close(), vm.stacks.Close(), vm.saved.close()}
+	failures := []error{vm.options.Host.Close(), vm.stacks.Close(), vm.saved.Close()}
 	for _, log := range vm.collections.logs {
 		failures = append(failures, log.Close())
 	}
@@ -183,7 +184,7 @@ func (t *Thread) Halt(exitCode int) error {
 	t.vm.finishTools(t)
 	if exit := t.vm.options.Exit; exit != nil {
 		t.StopTheWorld(func() {
-			t.vm.saveLayer(false)
+			t.vm.saved.Save(false)
 			t.vm.finishLinker(true)
 			exit(exitCode)
 		})

@@ -1,4 +1,4 @@
-package vm
+package saved
 
 import (
 	"encoding/binary"
@@ -8,19 +8,20 @@ import (
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/layer"
+	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm/javastring"
 )
 
-// savedObjects is the next run's heap snapshot: the layer's as it was in the file, and what this
+// objects is the next run's heap snapshot: the layer's as it was in the file, and what this
 // run adds. It holds mirrors, the library's string literals, and objects that the library made
 // before the program began. Nothing that the program could have changed goes into it.
-type savedObjects struct {
+type objects struct {
 	extended heap.Image // empty until something is added
 	// These say what this run has added.
 	strings map[stringKey]heap.Ref // the interned ones
-	mirrors map[abi.Offset]heap.Ref
-	classes []*Class // that have instances
+	mirrors map[*methodarea.Class]heap.Ref
+	classes []*methodarea.Class // that have instances
 }
 
 type stringKey struct {
@@ -30,57 +31,53 @@ type stringKey struct {
 
 func stringKeyOf(d javastring.Contents) stringKey { return stringKey{string(d.Bytes), d.Coder} }
 
-// savedImage returns the snapshot so far. The layer must have been verified.
-func (vm *VM) savedImage() heap.Image {
-	if l := vm.saved.layer; vm.saved.objects.extended.Bytes == nil && l != nil {
+// image returns the snapshot so far. The layer must have been verified.
+func (s *Store) image() heap.Image {
+	if l := s.layer; s.objects.extended.Bytes == nil && l != nil {
 		return heap.Image{Bytes: l.Bytes(layer.Heap), ObjectBytes: l.HeapObjects}
 	}
-	return vm.saved.objects.extended
+	return s.objects.extended
 }
 
 // snapshot adds objects to the image, and returns their places. It notes those of them that
 // are interned strings or mirrors.
-func (vm *VM) snapshot(roots []heap.Ref, edit heap.SnapshotEditor) []heap.Ref {
-	o := &vm.saved.objects
-	image, places, err := vm.heap.Snapshot(vm.savedImage(), roots, edit)
+func (s *Store) snapshot(roots []heap.Ref, edit heap.SnapshotEditor) []heap.Ref {
+	o := &s.objects
+	image, places, err := s.vm.Heap().Snapshot(s.image(), roots, edit)
 	if err != nil {
-		panic(fmt.Sprintf("vm: the library's constants do not fit in a snapshot: %v", err))
+		panic(fmt.Sprintf("saved: the library's constants do not fit in a snapshot: %v", err))
 	}
 	if o.extended = image; o.strings == nil {
-		o.strings, o.mirrors = map[stringKey]heap.Ref{}, map[abi.Offset]heap.Ref{}
+		o.strings, o.mirrors = map[stringKey]heap.Ref{}, map[*methodarea.Class]heap.Ref{}
 	}
 	for i, root := range roots {
 		switch {
-		case root == 0 || vm.isSnapshot(root):
-		case vm.heap.ClassOf(root) == vm.known.class.Self:
-			o.mirrors[vm.mirroredOffset(root)] = places[i]
-		case vm.strings.Has(root):
-			o.strings[stringKeyOf(vm.strings.Contents(root))] = places[i]
+		case root == 0 || s.isSnapshot(root):
+		case s.vm.MirroredClass(root) != nil:
+			o.mirrors[s.vm.MirroredClass(root)] = places[i]
+		case s.vm.Strings.Has(root):
+			o.strings[stringKeyOf(s.vm.Strings.Contents(root))] = places[i]
 		}
 	}
 	return places
 }
 
-func (vm *VM) mirroredOffset(mirror heap.Ref) abi.Offset {
-	return *heap.Field[abi.Offset](vm.heap, mirror, vm.library.MirrorClass)
-}
-
 // snapshotConstants returns the places of mirrors and interned strings, and adds those that
 // have none. A mirror is saved as it was when it was made.
-func (vm *VM) snapshotConstants(originals []heap.Ref) []heap.Ref {
-	o := &vm.saved.objects
-	isMirror := func(object heap.Ref) bool { return vm.heap.ClassOf(object) == vm.known.class.Self }
+func (s *Store) snapshotConstants(originals []heap.Ref) []heap.Ref {
+	o := &s.objects
+	isMirror := func(object heap.Ref) bool { return s.vm.MirroredClass(object) != nil }
 	placeOf := func(object heap.Ref) heap.Ref {
 		switch {
-		case vm.isSnapshot(object):
+		case s.isSnapshot(object):
 			return object
 		case isMirror(object):
-			return o.mirrors[vm.mirroredOffset(object)]
+			return o.mirrors[s.vm.MirroredClass(object)]
 		}
-		return o.strings[stringKeyOf(vm.strings.Contents(object))]
+		return o.strings[stringKeyOf(s.vm.Strings.Contents(object))]
 	}
 	fresh := slices.DeleteFunc(slices.Clone(originals), func(object heap.Ref) bool { return placeOf(object) != 0 })
-	vm.snapshot(fresh, heap.SnapshotEditor{
+	s.snapshot(fresh, heap.SnapshotEditor{
 		Field: func(holder heap.Ref, _ uint64, value heap.Ref) (heap.Ref, error) {
 			if isMirror(holder) {
 				return 0, nil
@@ -101,12 +98,12 @@ func (vm *VM) snapshotConstants(originals []heap.Ref) []heap.Ref {
 	return places
 }
 
-// savedStrings returns the table of the snapshot's interned strings.
-func (vm *VM) savedStrings() (entries []javastring.Entry) {
-	if vm.saved.start.classes != nil {
-		entries = slices.Clone(region.Values[javastring.Entry](vm.saved.layer.First(recordStartStrings, 0)))
+// packStrings returns the table of the snapshot's interned strings.
+func (s *Store) packStrings() (entries []javastring.Entry) {
+	if s.start.classes != nil {
+		entries = slices.Clone(region.Values[javastring.Entry](s.layer.First(recordStartStrings, 0)))
 	}
-	for key, place := range vm.saved.objects.strings {
+	for key, place := range s.objects.strings {
 		entries = append(entries, javastring.NewEntry(javastring.Contents{Bytes: region.StringBytes(key.bytes), Coder: key.coder}, place))
 	}
 	return javastring.Pack(entries)
