@@ -7,11 +7,12 @@ import java.util.SplittableRandom;
 /**
  * A server's heap in miniature: a cache of long-lived accounts, which requests read, change
  * and replace while they make short-lived garbage. The argument is the live megabytes, and
- * the number of requests grows with it. compare.sh runs it and summarises the pauses.
+ * the number of requests grows with it. It ends with a full collection.
+ * compare.sh runs it and summarises the pauses.
  */
 public class Main {
     static final int ACCOUNTS_PER_MEGABYTE = 3_200;
-    static final int REQUESTS_PER_ACCOUNT = 24;
+    static final int REQUESTS_PER_ACCOUNT = Integer.getInteger("requests", 24);
     static final int ORDERS = 2;
     static final int IN_FLIGHT = 4_096;
 
@@ -49,6 +50,7 @@ public class Main {
             if (choice < 2) cache.put(id, account(id, request));
             else if (choice < 8) account.orders()[choice % ORDERS] = reply.getFirst();
         }
+        System.gc();
         System.out.println("checksum " + checksum + " accounts " + cache.size());
     }
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compares collector pauses, time and memory with HotSpot's G1.
 # Usage: compare.sh CORTADO JDK [LIVE_MEGABYTES...]
+# HEAP_MEGABYTES sets -Xmx, and REQUESTS the work for each account.
 set -euo pipefail
 
 if (($# < 2)); then
@@ -25,7 +26,8 @@ summarise() {
 measure() {
 	local name=$1 live=$2
 	shift 2
-	command time -o "$work/time" -f '%e %M' "$@" -verbose:gc "-Xmx$((live * 3 + 1000))m" -cp "$work" Main "$live" >"$work/log"
+	command time -o "$work/time" -f '%e %M' "$@" -verbose:gc "-Xmx${HEAP_MEGABYTES:-$((live * 3 + 1000))}m" \
+		"-Drequests=${REQUESTS:-24}" -cp "$work" Main "$live" >"$work/log"
 	read -r seconds kilobytes <"$work/time"
 	printf '%-8s %5d %7.1f %7d | %s | %s\n' "$name" "$live" "$seconds" $((kilobytes / 1024)) \
 		"$(summarise 'Pause Young')" "$(summarise 'Pause (Full|Remark|Cleanup)')"
