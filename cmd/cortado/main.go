@@ -11,6 +11,7 @@ import (
 
 	"github.com/cortadovm/cortado"
 	"github.com/cortadovm/cortado/internal/bridge"
+	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/launcher"
 	"github.com/cortadovm/cortado/internal/launcher/javahome"
 )
@@ -23,6 +24,9 @@ func main() {
 
 // run acts as the command of the given name: java, one of the JDK's tools or, by any other name, cortado.
 func run(ctx context.Context, name string, arguments []string) error {
+	if err := host.CheckDescriptors(); err != nil {
+		return err
+	}
 	if isBundle, err := runBundle(ctx, arguments); isBundle {
 		return err
 	}

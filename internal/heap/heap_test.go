@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 
 	"golang.org/x/sys/unix"
 
@@ -204,24 +203,7 @@ func TestConfigLimits(t *testing.T) {
 	}
 }
 
-func TestDefaultMaxFollowsTheContainer(t *testing.T) {
-	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
-	for want, root := range map[uint64]fstest.MapFS{
-		8 * gb: {},
-		gb: {
-			"proc/self/cgroup":             file("0::/a/b\n"),
-			"sys/fs/cgroup/a/b/memory.max": file("max\n"),
-			"sys/fs/cgroup/a/memory.max":   file("1073741824\n"),
-		},
-		2 * gb: {
-			"proc/self/cgroup":                           file("5:cpu,cpuacct:/x\n4:memory:/docker/x\n"),
-			"sys/fs/cgroup/memory/memory.limit_in_bytes": file("2147483648\n"),
-		},
-	} {
-		if got := containerLimit(root, 8*gb); got != want {
-			t.Errorf("limit is %d, want %d", got, want)
-		}
-	}
+func TestDefaultMaxFollowsTheMemory(t *testing.T) {
 	for memory, want := range map[uint64]uint64{100 * mb: 50 * mb, 400 * mb: 128 * mb, 8 * gb: 2 * gb, 1024 * gb: LargestMax} {
 		if got := shareOf(memory, 25); got != want {
 			t.Errorf("%d MB of memory give %d MB, want %d", memory/mb, got/mb, want/mb)

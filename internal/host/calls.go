@@ -12,22 +12,26 @@ type Caller struct {
 	ID int64
 	// Done ends the wait with ECANCELED when it is closed.
 	Done <-chan struct{}
+	// Idler, if there is one, is told of the wait.
+	Idler Idler
+}
+
+// Idler accounts for the time that a thread does not use a processor.
+type Idler interface {
+	BeginIdle()
+	EndIdle()
+}
+
+func (c Caller) idle(wait func()) {
+	if c.Idler != nil {
+		c.Idler.BeginIdle()
+		defer c.Idler.EndIdle()
+	}
+	wait()
 }
 
 // Forever is the timeout of a wait that has none.
 const Forever time.Duration = -1
-
-// maxVirtualCalls keeps virtual threads on a slow disk far below Go's limit of 10,000 OS
-// threads. HotSpot's scheduler stops at 256 carriers.
-const maxVirtualCalls = 512
-
-// Bounded runs a virtual thread's system calls when there is an OS thread to spare for
-// them. They must not wait for another thread of the VM.
-func (h *Host) Bounded(calls func()) {
-	h.slots <- struct{}{}
-	defer func() { <-h.slots }()
-	calls()
-}
 
 // Restart repeats a system call for as long as signals interrupt it.
 func Restart[T any](call func() (T, error)) (T, error) {
@@ -40,7 +44,7 @@ func Restart[T any](call func() (T, error)) (T, error) {
 
 // Poll is poll(2) on kernel descriptors.
 func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (int, error) {
-	return h.Await(c, fds, timeout, func() (int, error) { return unix.Poll(fds, 0) })
+	return h.Await(c, fds, timeout, func() (int, error) { return pollNow(fds) })
 }
 
 // Await repeats a check that never blocks until it finds something, fails or the timeout
@@ -103,7 +107,17 @@ func (d *Descriptor) Input(c Caller, call func(fd int) (int, error)) (int, error
 // Output makes a system call that gives something to the descriptor, and waits as the
 // descriptor's kind demands.
 func (d *Descriptor) Output(c Caller, call func(fd int) (int, error)) (int, error) {
-	return d.attempt(c, unix.POLLOUT, call)
+	if d.Kind() != Shared || d.writer != nil {
+		return d.attempt(c, unix.POLLOUT, call)
+	}
+	return d.attempt(c, unix.POLLOUT, func(fd int) (n int, err error) {
+		c.idle(func() {
+			d.host.BeginCall(false)
+			n, err = call(fd)
+			d.host.EndCall(false)
+		})
+		return n, err
+	})
 }
 
 func (d *Descriptor) attempt(c Caller, events int16, call func(fd int) (int, error)) (int, error) {
@@ -138,15 +152,15 @@ func (d *Descriptor) OutputAll(c Caller, total int, call func(fd, done int) (int
 
 // Read is read(2).
 func (d *Descriptor) Read(c Caller, buffer []byte) (int, error) {
-	return d.Input(c, func(fd int) (int, error) { return unix.Read(fd, buffer) })
+	return d.Input(c, func(int) (int, error) { return d.read(buffer) })
 }
 
 // Write is write(2).
 func (d *Descriptor) Write(c Caller, data []byte) (int, error) {
 	if d.writer != nil {
-		return d.writeToStream(data)
+		return d.writeToStream(c, data)
 	}
-	return d.OutputAll(c, len(data), func(fd, done int) (int, error) { return unix.Write(fd, data[done:]) })
+	return d.OutputAll(c, len(data), func(_, done int) (int, error) { return d.write(data[done:]) })
 }
 
 // ReadVector is readv(2).
@@ -161,7 +175,7 @@ func (d *Descriptor) WriteVector(c Caller, buffers [][]byte) (int, error) {
 		total += len(buffer)
 	}
 	skipped := 0
-	return d.OutputAll(c, total, func(fd, done int) (int, error) {
+	return d.OutputAll(c, total, func(_, done int) (int, error) {
 		for skipped < done {
 			n := min(done-skipped, len(buffers[0]))
 			skipped += n
@@ -170,8 +184,8 @@ func (d *Descriptor) WriteVector(c Caller, buffers [][]byte) (int, error) {
 			}
 		}
 		if d.writer != nil && len(buffers) > 0 {
-			return d.writeToStream(buffers[0])
+			return d.writeToStream(c, buffers[0])
 		}
-		return unix.Writev(fd, buffers)
+		return d.writeVector(buffers)
 	})
 }

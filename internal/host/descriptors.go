@@ -2,7 +2,6 @@ package host
 
 import (
 	"io"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -36,12 +35,6 @@ type Descriptor struct {
 	borrowed bool      // fd is not ours to close
 	kind     atomic.Uint32
 	users    atomic.Int32 // the table counts as one
-}
-
-type descriptorTable struct {
-	mu     sync.RWMutex
-	open   map[int32]*Descriptor
-	closed bool
 }
 
 func (h *Host) newDescriptor(fd int, kind Kind) *Descriptor {
@@ -83,29 +76,23 @@ func (h *Host) Open(directory int, path string, flags int, mode uint32) (number 
 // call [Descriptor.Release].
 func (h *Host) Acquire(number int32) (*Descriptor, error) {
 	table := &h.descriptors
-	table.mu.RLock()
-	d := table.open[number]
-	if d != nil {
-		d.users.Add(1)
-	}
-	table.mu.RUnlock()
-	if d != nil {
+	if d := table.acquire(number); d != nil {
 		return d, nil
 	}
-
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	if table.closed {
 		return nil, unix.EBADF
 	}
-	if d = table.open[number]; d == nil {
-		var err error
-		if d, err = h.inherit(number); err != nil {
-			return nil, err
-		}
-		table.open[number] = d
+	if d := table.acquire(number); d != nil {
+		return d, nil
+	}
+	d, err := h.inherit(number)
+	if err != nil {
+		return nil, err
 	}
 	d.users.Add(1)
+	table.swap(number, d)
 	return d, nil
 }
 
@@ -173,38 +160,6 @@ func (h *Host) Redirect(from, to int32) error {
 	}
 	target.kind.Store(source.kind.Load())
 	return unix.Dup3(source.fd, target.fd, flags)
-}
-
-// replace changes what a number stands for; a nil descriptor frees the number.
-func (t *descriptorTable) replace(number int32, d *Descriptor) error {
-	t.mu.Lock()
-	old := t.open[number]
-	switch {
-	case t.closed:
-		old = d
-	case d == nil:
-		delete(t.open, number)
-	default:
-		t.open[number] = d
-	}
-	t.mu.Unlock()
-	switch {
-	case old != nil:
-		return old.release()
-	case d == nil:
-		return unix.EBADF
-	}
-	return nil
-}
-
-func (t *descriptorTable) closeAll() {
-	t.mu.Lock()
-	open := t.open
-	t.open, t.closed = nil, true
-	t.mu.Unlock()
-	for _, d := range open {
-		d.Release()
-	}
 }
 
 // Release ends a use that [Host.Acquire] began.

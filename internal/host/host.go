@@ -9,6 +9,7 @@
 package host
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -34,8 +35,8 @@ type Host struct {
 	poller      poller
 	memory      Memory
 	objects     objectTable
-	slots       chan struct{} // one for each virtual thread in a system call
-	output      sync.Mutex    // orders writes to Stdout and Stderr, which may be one writer
+	threads     threadBudget
+	output      sync.Mutex // orders writes to Stdout and Stderr, which may be one writer
 	pumps       sync.WaitGroup
 	sharesWithC atomic.Bool
 }
@@ -45,9 +46,17 @@ func New(config Config) *Host {
 	if config.Env == nil {
 		config.Env = os.Environ()
 	}
-	h := &Host{config: config, slots: make(chan struct{}, maxVirtualCalls)}
-	h.descriptors.open = map[int32]*Descriptor{}
+	h := &Host{config: config}
+	h.threads.freed, h.threads.virtual = make(chan struct{}, 1), make(chan struct{}, maxVirtualCalls)
 	return h
+}
+
+// Prepare takes what a VM must not find missing later, when its program has used up a limit.
+func (h *Host) Prepare() error {
+	if err := h.poller.open(); err != nil {
+		return fmt.Errorf("make a poller: %w", err)
+	}
+	return h.secureThreads()
 }
 
 // Close releases everything. Threads that wait are woken, but none may use the VM's

@@ -42,6 +42,9 @@ const (
 	warmLimit        = 4 << 20
 	smallestReleased = 4 * region.PageSize
 	largestRequest   = 1 << 47
+
+	readWrite = unix.PROT_READ | unix.PROT_WRITE
+	anonymous = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS
 )
 
 // classOf returns the smallest class that holds size bytes.
@@ -72,13 +75,9 @@ func (m *Memory) Allocate(size uintptr) uintptr {
 		return address
 	}
 	if m.end-m.next < headerSize+capacity {
-		chunk, err := mapAnonymous(chunkSize)
+		chunk, err := m.mapChunk()
 		if err != nil {
 			return 0
-		}
-		// A program that needs a few buffers should not pay for clearing a huge page.
-		if m.end == 0 {
-			_ = unix.Madvise(chunk, unix.MADV_NOHUGEPAGE)
 		}
 		m.next = m.keep(chunk)
 		m.end = m.next + chunkSize
@@ -87,6 +86,19 @@ func (m *Memory) Allocate(size uintptr) uintptr {
 	m.next = address + capacity
 	headerOf(address).capacity = capacity
 	return address
+}
+
+func (m *Memory) mapChunk() ([]byte, error) {
+	if m.end != 0 {
+		return mapAnonymous(chunkSize)
+	}
+	// The library cannot do without a few buffers, so the first chunk may come out of Go's share of
+	// the address space. They should not pay for clearing a huge page.
+	chunk, err := unix.Mmap(-1, 0, chunkSize, readWrite, anonymous)
+	if err == nil {
+		_ = unix.Madvise(chunk, unix.MADV_NOHUGEPAGE)
+	}
+	return chunk, err
 }
 
 func (m *Memory) allocateMapping(size uintptr) uintptr {
@@ -154,7 +166,7 @@ func (m *Memory) Free(address uintptr) {
 
 // Map is mmap(2) of a kernel descriptor, at an address of the kernel's choice.
 func (m *Memory) Map(fd int, offset int64, length, protection, flags int) (uintptr, error) {
-	mapping, err := unix.Mmap(fd, offset, length, protection, flags)
+	mapping, err := mmap(fd, offset, length, protection, flags)
 	if err != nil {
 		return 0, err
 	}
@@ -172,8 +184,12 @@ func (m *Memory) Unmap(address uintptr) error {
 	return unix.Munmap(mapping)
 }
 
+func mmap(fd int, offset int64, length, protection, flags int) ([]byte, error) {
+	return region.Claim(uint64(length), func() ([]byte, error) { return unix.Mmap(fd, offset, length, protection, flags) })
+}
+
 func mapAnonymous(size uintptr) ([]byte, error) {
-	return unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	return mmap(-1, 0, int(size), readWrite, anonymous)
 }
 
 // keep records a mapping and returns its address. The caller holds the lock.

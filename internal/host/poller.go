@@ -15,11 +15,12 @@ import (
 type poller struct {
 	mu       sync.Mutex
 	epoll    int
-	file     *os.File // owns epoll; nil until the first wait
-	stopped  chan struct{}
+	file     *os.File      // owns epoll; nil until it is opened
+	stopped  chan struct{} // nil until the first wait
 	byFD     map[int32][]interest
 	byThread map[int64]*waiter
 	all      map[*waiter]struct{}
+	spare    sync.Pool // of waiters
 	closed   bool
 }
 
@@ -40,28 +41,38 @@ func (w *waiter) wake(outcome error) {
 // wait returns nil when a descriptor may have one of its events, which the caller must
 // check, and otherwise ETIMEDOUT, EINTR or ECANCELED.
 func (p *poller) wait(c Caller, fds []unix.PollFd, expiry <-chan time.Time) error {
-	w := &waiter{outcome: make(chan error, 1)}
-	defer p.remove(w, c.ID, fds)
-	if err := p.add(w, c.ID, fds); err != nil {
-		return err
+	w, outcome := p.add(c.ID, fds)
+	if outcome == nil {
+		c.idle(func() {
+			select {
+			case outcome = <-w.outcome:
+			case <-expiry:
+				outcome = unix.ETIMEDOUT
+			case <-c.Done:
+				outcome = unix.ECANCELED
+			}
+		})
 	}
-	select {
-	case outcome := <-w.outcome:
-		return outcome
-	case <-expiry:
-		return unix.ETIMEDOUT
-	case <-c.Done:
-		return unix.ECANCELED
-	}
+	p.remove(w, c.ID, fds)
+	return outcome
 }
 
-func (p *poller) add(w *waiter, thread int64, fds []unix.PollFd) error {
+// add returns a waiter, which must be removed even after an error.
+func (p *poller) add(thread int64, fds []unix.PollFd) (*waiter, error) {
+	w, _ := p.spare.Get().(*waiter)
+	if w == nil {
+		w = &waiter{outcome: make(chan error, 1)}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	return w, p.register(w, thread, fds)
+}
+
+func (p *poller) register(w *waiter, thread int64, fds []unix.PollFd) error {
 	if p.closed {
 		return unix.ECANCELED
 	}
-	if p.file == nil {
+	if p.stopped == nil {
 		if err := p.start(); err != nil {
 			return err
 		}
@@ -92,6 +103,9 @@ func (p *poller) remove(w *waiter, thread int64, fds []unix.PollFd) {
 			p.byFD[fd.Fd] = slices.DeleteFunc(interests, func(i interest) bool { return i.waiter == w })
 		}
 	}
+	if len(w.outcome) == 0 {
+		p.spare.Put(w)
+	}
 }
 
 // arm asks for one report on a descriptor. Its registration stays until the file closes.
@@ -108,7 +122,10 @@ func (p *poller) arm(fd int32) error {
 	return err
 }
 
-func (p *poller) start() error {
+func (p *poller) open() error {
+	if p.file != nil {
+		return nil
+	}
 	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
 	if err != nil {
 		return err
@@ -118,13 +135,19 @@ func (p *poller) start() error {
 		_ = unix.Close(epoll)
 		return err
 	}
-	file := os.NewFile(uintptr(epoll), "epoll")
-	raw, err := file.SyscallConn()
-	if err != nil {
-		_ = file.Close()
+	p.epoll, p.file = epoll, os.NewFile(uintptr(epoll), "epoll")
+	return nil
+}
+
+func (p *poller) start() error {
+	if err := p.open(); err != nil {
 		return err
 	}
-	p.epoll, p.file, p.stopped = epoll, file, make(chan struct{})
+	raw, err := p.file.SyscallConn()
+	if err != nil {
+		return err
+	}
+	p.stopped = make(chan struct{})
 	p.byFD, p.byThread, p.all = map[int32][]interest{}, map[int64]*waiter{}, map[*waiter]struct{}{}
 	go func() {
 		defer close(p.stopped)
@@ -140,7 +163,7 @@ func (p *poller) start() error {
 // dispatch takes all pending events, because Go reports only the arrival of new ones.
 func (p *poller) dispatch(events []unix.EpollEvent) {
 	for n := len(events); n == len(events); {
-		n, _ = Restart(func() (int, error) { return unix.EpollWait(p.epoll, events, 0) })
+		n, _ = Restart(func() (int, error) { return TakeEvents(p.epoll, events) })
 		p.mu.Lock()
 		for _, event := range events[:max(n, 0)] {
 			p.deliver(event.Fd, int16(event.Events))
@@ -174,14 +197,16 @@ func (p *poller) signal(thread int64) {
 
 func (p *poller) close() {
 	p.mu.Lock()
-	running := p.file != nil && !p.closed
+	isOpen := p.file != nil && !p.closed
 	p.closed = true
 	for w := range p.all {
 		w.wake(unix.ECANCELED)
 	}
 	p.mu.Unlock()
-	if running {
+	if isOpen {
 		_ = p.file.Close() // nothing is written to it
+	}
+	if p.stopped != nil {
 		<-p.stopped
 	}
 }

@@ -98,10 +98,13 @@ func (h *Host) pipeFrom(reader io.Reader) (*Descriptor, error) {
 	return h.newDescriptor(ends[0], Blocking), nil
 }
 
-func (d *Descriptor) writeToStream(data []byte) (int, error) {
-	d.host.output.Lock()
-	defer d.host.output.Unlock()
-	return d.writer.Write(data)
+func (d *Descriptor) writeToStream(c Caller, data []byte) (n int, err error) {
+	c.idle(func() {
+		d.host.output.Lock()
+		defer d.host.output.Unlock()
+		n, err = d.writer.Write(data)
+	})
+	return n, err
 }
 
 // ForChild returns a kernel descriptor that a child process can use in place of d. The
@@ -141,7 +144,7 @@ func (d *Descriptor) pipeToStream() (int, error) {
 			if n <= 0 || err != nil {
 				return
 			}
-			if _, err := d.writeToStream(buffer[:n]); err != nil {
+			if _, err := d.writeToStream(Caller{}, buffer[:n]); err != nil {
 				return
 			}
 		}

@@ -27,8 +27,13 @@ type Region struct {
 // Reserve makes a region of size bytes.
 func Reserve(size uint64) (*Region, error) {
 	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
-	mapping, err := unix.MmapPtr(-1, 0, nil, uintptr(size+HugePageSize), unix.PROT_READ|unix.PROT_WRITE, flags)
+	mapping, err := Claim(size+HugePageSize, func() (unsafe.Pointer, error) {
+		return unix.MmapPtr(-1, 0, nil, uintptr(size+HugePageSize), unix.PROT_READ|unix.PROT_WRITE, flags)
+	})
 	if err != nil {
+		if limit, isSet := Limit(); isSet {
+			err = fmt.Errorf("%w, since ulimit -v allows %d MB in all", err, limit>>20)
+		}
 		return nil, fmt.Errorf("reserve %d MB of address space: %w", size>>20, err)
 	}
 	padding := -uintptr(mapping) & (HugePageSize - 1)

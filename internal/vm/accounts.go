@@ -162,7 +162,7 @@ func (t *Thread) CPUTime() time.Duration {
 
 // OwnCPUTime is CPUTime for the calling thread, which it ties to a kernel thread.
 func (t *Thread) OwnCPUTime() time.Duration {
-	if a := &t.cpu; a.clock == 0 {
+	if a := &t.cpu; a.clock == 0 && t.vm.Host().TakeSpareThread() {
 		const perThreadSchedulerClock = 6 // the low bits of what pthread_getcpuclockid returns
 		runtime.LockOSThread()
 		clock := int32(^unix.Gettid()<<3 | perThreadSchedulerClock)
@@ -177,6 +177,7 @@ func (t *Thread) closeAccounts() {
 	t.vm.accounts.retired.Add(t.block.Buffer.Allocated())
 	if t.cpu.clock != 0 {
 		runtime.UnlockOSThread()
+		t.vm.Host().GiveThread()
 	}
 }
 

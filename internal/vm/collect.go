@@ -103,26 +103,3 @@ func (t *Thread) AwaitPendingReferences() error {
 	t.vm.collections.referenceHandler.Store(t)
 	return t.Await(Forever, t.heap.HasPending)
 }
-
-// metaspaceGrowth is how much the method area and the code may grow before the first collection.
-const metaspaceGrowth = 48 << 20
-
-// makeRoomForClass collects when the method area has grown much, since dead loaders take
-// little heap and might otherwise never be looked for.
-func (t *Thread) makeRoomForClass() error {
-	used := func() uint64 { return t.vm.area.Used() + t.vm.code.Used() }
-	mark, limit := &t.vm.collections.metaspaceMark, t.vm.options.MaxMetaspace
-	tooLarge := func() bool { return limit != 0 && t.vm.area.Used() > limit }
-	if used() > mark.Load() || tooLarge() {
-		t.StopTheWorld(func() {
-			t.vm.collect(heap.Request{Full: true, ClearSoft: tooLarge(), Cause: "Metadata GC Threshold"})
-		})
-		// Compiling cannot collect, so look again before either region is full.
-		room := min(abi.CellsEnd-abi.CellsStart-int64(t.vm.area.Used()), abi.CodeEnd-abi.CodeStart-int64(t.vm.code.Used()))
-		mark.Store(used() + uint64(max(min(int64(used())/2+metaspaceGrowth, room/2), metaspaceGrowth/4)))
-	}
-	if tooLarge() {
-		return t.throwOutOfMemory("Metaspace")
-	}
-	return nil
-}

@@ -29,6 +29,7 @@ type loaderRegistry struct {
 	mu sync.RWMutex
 	registry.Table[Loader]
 	units       registry.Table[unit]
+	unitCount   atomic.Int64
 	boot        *Loader
 	application atomic.Uint32 // the number of the application class loader
 	anyMortal   bool

@@ -124,7 +124,7 @@ func (t *Thread) sampleTime(native *Method, activity string) {
 // next waits or leaves Java. Go allows only so many kernel threads, so it may fail.
 func (t *Thread) tie() bool {
 	const mostTied = 256
-	if t.vm.tools.tied.Add(1) > mostTied {
+	if t.vm.tools.tied.Add(1) > mostTied || !t.vm.Host().TakeSpareThread() {
 		t.vm.tools.tied.Add(-1)
 		return false
 	}
@@ -137,6 +137,7 @@ func (t *Thread) untie() {
 	t.samples.readClock()
 	t.samples.tied, t.samples.due = false, t.vm.uptime()
 	runtime.UnlockOSThread()
+	t.vm.Host().GiveThread()
 	t.vm.tools.tied.Add(-1)
 }
 

@@ -32,6 +32,7 @@ type unit struct {
 func (vm *VM) newUnit(loader *Loader, permanent bool) *unit {
 	u := &unit{arena: vm.area.NewArena(), loader: loader, permanent: permanent, recorded: vm.saved.IsRecording()}
 	u.id = vm.loaders.units.Add(u)
+	vm.loaders.unitCount.Add(1)
 	return u
 }
 
@@ -122,6 +123,7 @@ func (c *collectorClient) MarkingDone(func(heap.Ref) bool) {
 			u.arena.Clear(methodarea.Roots)
 			c.loaders.dead = append(c.loaders.dead, u)
 			c.loaders.units.Remove(u.id)
+			c.loaders.unitCount.Add(-1)
 		case !u.permanent:
 			for _, class := range u.classes {
 				class.State().Reached = 0

@@ -141,6 +141,9 @@ func (vm *VM) open() (err error) {
 	if err = vm.installStubs(); err != nil {
 		return err
 	}
+	if err = vm.Host().Prepare(); err != nil {
+		return err
+	}
 	return vm.startHooks()
 }
 

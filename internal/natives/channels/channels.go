@@ -24,7 +24,6 @@ import (
 //java:static sun/nio/ch/InheritedChannel.initIDs()V
 //java:static sun/nio/ch/NativeThread.init()V
 //java:static sun/nio/ch/Net.initIDs()V
-//java:static sun/nio/ch/UnixDispatcher.init()V
 //java:static sun/nio/ch/sctp/SctpChannelImpl.initIDs()V
 //java:static sun/nio/ch/sctp/SctpNet.init()V
 func initIDs() {}

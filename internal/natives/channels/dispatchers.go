@@ -155,6 +155,13 @@ func (s *deadSocket) get(h *host.Host) (int32, error) {
 	return s.number, unix.Close(pair[1])
 }
 
+// prepareToClose makes the dead socket early, since a program closes sockets when it has run out of descriptors.
+//
+//java:static sun/nio/ch/UnixDispatcher.init()V
+func prepareToClose(t *vm.Thread) {
+	_, _ = vm.State[deadSocket](t.VM()).get(t.VM().Host()) // preClose tries again
+}
+
 // preClose closes a socket that other threads are using, but keeps its number taken. A thread
 // that the following signal misses then finds a dead socket instead of waiting.
 //

@@ -32,6 +32,8 @@ func writeAt(t *vm.Thread, descriptor heap.Ref, address int64, length int32, pos
 //java:static sun/nio/ch/UnixFileDispatcherImpl.force0(Ljava/io/FileDescriptor;Z)I
 func force(t *vm.Thread, descriptor heap.Ref, metadata bool) (int32, error) {
 	return query(t, descriptor, func(fd int) (int32, error) {
+		t.Idler().BeginIdle()
+		defer t.Idler().EndIdle()
 		if metadata {
 			return 0, unix.Fsync(fd)
 		}
@@ -121,7 +123,7 @@ func lock(t *vm.Thread, descriptor heap.Ref, blocking bool, position, size int64
 	}
 	defer d.Release()
 	taken := false
-	t.Blocking(func() {
+	t.InSystem(func() {
 		// Only a real signal could end a wait in the kernel.
 		err = h.Retry(caller, func() (bool, error) {
 			if err := setLock(d.FD(), lockType, position, size); err != unix.EAGAIN && err != unix.EACCES {

@@ -274,7 +274,7 @@ func Lookup(name string) vm.Native {
 	case "sun/nio/ch/UnixDispatcher.close0(Ljava/io/FileDescriptor;)V":
 		return closeDescriptorAdapter
 	case "sun/nio/ch/UnixDispatcher.init()V":
-		return initIDsAdapter
+		return prepareToCloseAdapter
 	case "sun/nio/ch/UnixDispatcher.preClose0(Ljava/io/FileDescriptor;)V":
 		return preCloseAdapter
 	case "sun/nio/ch/UnixDomainSockets.accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/lang/Object;)I":
@@ -590,6 +590,11 @@ func closeDescriptorAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func closeNumberAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return 0, closeNumber(t, int32(args[0]))
+}
+
+func prepareToCloseAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	prepareToClose(t)
+	return 0, nil
 }
 
 func preCloseAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -53,7 +53,7 @@ func awaitEpoll(t *vm.Thread, epoll int32, address int64, capacity, timeout int3
 	n, err := posix.Query(t, epoll, func(fd int) (int, error) {
 		// An epoll instance is readable while it has events.
 		readable := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
-		return h.Await(caller, readable, millis(timeout), func() (int, error) { return unix.EpollWait(fd, events, 0) })
+		return h.Await(caller, readable, millis(timeout), func() (int, error) { return host.TakeEvents(fd, events) })
 	})
 	return int32(n), posix.ThrowIO(t, err)
 }

@@ -22,27 +22,32 @@ const (
 )
 
 // Interruptible describes a thread whose waits NativeThread.signal ends.
-func Interruptible(t *vm.Thread) host.Caller { return host.Caller{ID: t.ID(), Done: t.Done()} }
+func Interruptible(t *vm.Thread) host.Caller {
+	return host.Caller{ID: t.ID(), Done: t.Done(), Idler: t.Idler()}
+}
 
 // Uninterruptible describes a thread whose waits only the end of the VM or of a cancelled call cuts short.
-func Uninterruptible(t *vm.Thread) host.Caller { return host.Caller{Done: t.Done()} }
+func Uninterruptible(t *vm.Thread) host.Caller { return host.Caller{Done: t.Done(), Idler: t.Idler()} }
 
-// Wait runs code that may wait for another party, with the thread stopped.
+// Wait runs code that may wait for another party through the host, with the thread stopped.
 func Wait[T any](t *vm.Thread, calls func() (T, error)) (result T, err error) {
-	t.Blocking(func() { result, err = calls() })
+	t.InSystem(func() { result, err = calls() })
 	return result, err
 }
 
 // Call runs system calls that may be slow, such as those on a disk, with the thread stopped.
 // It repeats them if a signal interrupts them.
 func Call[T any](t *vm.Thread, calls func() (T, error)) (result T, err error) {
-	t.Blocking(func() {
-		if t.IsVirtual() {
-			t.VM().Host().Bounded(func() { result, err = host.Restart(calls) })
-		} else {
-			result, err = host.Restart(calls)
-		}
-	})
+	t.Blocking(func() { result, err = onThread(t, calls) })
+	return result, err
+}
+
+// onThread makes system calls once there is an OS thread for them.
+func onThread[T any](t *vm.Thread, calls func() (T, error)) (T, error) {
+	h, virtual := t.VM().Host(), t.IsVirtual()
+	h.BeginCall(virtual)
+	result, err := host.Restart(calls)
+	h.EndCall(virtual)
 	return result, err
 }
 
@@ -52,18 +57,22 @@ func Do(t *vm.Thread, calls func() error) error {
 	return err
 }
 
-// Use runs calls on the descriptor that Java knows by a number, as [Call] does for a file
-// and [Wait] for anything else.
+// Use runs calls on the descriptor that Java knows by a number, with the thread stopped. Those on a
+// file count as processor time, since the kernel's cache serves most of them.
 func Use[T any](t *vm.Thread, number int32, calls func(*host.Descriptor) (T, error)) (result T, err error) {
 	d, err := t.VM().Host().Acquire(number)
 	if err != nil {
 		return result, err
 	}
 	defer d.Release()
-	if d.Kind() == host.File {
-		return Call(t, func() (T, error) { return calls(d) })
-	}
-	return Wait(t, func() (T, error) { return calls(d) })
+	t.InSystem(func() {
+		if d.Kind() == host.File {
+			result, err = onThread(t, func() (T, error) { return calls(d) })
+		} else {
+			result, err = calls(d)
+		}
+	})
+	return result, err
 }
 
 // Query is [Use] for calls that need only the kernel's descriptor.

@@ -89,6 +89,7 @@ func (i *inheritance) closeInChild(files []uintptr) []uintptr {
 }
 
 func (c *command) start() (pid int, err error) {
+	c.host.BeforeChild()
 	var childs []uintptr
 	c.pipes = [3]int32{-1, -1, -1}
 	defer func() {

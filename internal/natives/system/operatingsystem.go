@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -166,5 +167,5 @@ func isContainerized() bool {
 	}
 	quota, err := os.ReadFile("/sys/fs/cgroup/cpu.max")
 	return groups.Flags&unix.ST_RDONLY != 0 || err == nil && !bytes.HasPrefix(quota, []byte("max")) ||
-		int64(heap.MachineMemory()) < totalMemory()
+		int64(host.MachineMemory()) < totalMemory()
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/cortadovm/cortado/internal/heap"
 	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/natives/posix"
+	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -30,6 +31,9 @@ func flateLevel(level, strategy int32) int {
 func newDeflater(t *vm.Thread, level, strategy int32, raw bool) (int64, error) {
 	if level < flate.DefaultCompression || level > flate.BestCompression {
 		return 0, t.Throw(vm.IllegalArgumentException, "")
+	}
+	if !region.GoHeapHasRoom() {
+		return 0, t.Throw(vm.OutOfMemoryError, "no address space is left for a Deflater")
 	}
 	d := &deflater{encoder: encoder{pool: vm.State[writerPool](t.VM()), raw: raw, level: flateLevel(level, strategy)}}
 	d.reset()

@@ -7,6 +7,7 @@ import (
 	"github.com/cortadovm/cortado/internal/host"
 	"github.com/cortadovm/cortado/internal/inflate"
 	"github.com/cortadovm/cortado/internal/natives/posix"
+	"github.com/cortadovm/cortado/internal/region"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -14,13 +15,16 @@ import (
 type decoderPool struct{ sync.Pool }
 
 //java:static java/util/zip/Inflater.init(Z)J
-func newInflater(t *vm.Thread, raw bool) int64 {
+func newInflater(t *vm.Thread, raw bool) (int64, error) {
 	decoder, _ := vm.State[decoderPool](t.VM()).Get().(*inflate.Decoder)
 	if decoder == nil {
+		if !region.GoHeapHasRoom() {
+			return 0, t.Throw(vm.OutOfMemoryError, "no address space is left for an Inflater")
+		}
 		decoder = new(inflate.Decoder)
 	}
 	decoder.Reset(raw)
-	return t.VM().Host().AddObject(decoder)
+	return t.VM().Host().AddObject(decoder), nil
 }
 
 //java:static java/util/zip/Inflater.reset(J)V

@@ -146,7 +146,8 @@ func deflateMemoryToMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 }
 
 func newInflaterAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(newInflater(t, uint8(args[0]) != 0)), nil
+	javaResult, err := newInflater(t, uint8(args[0]) != 0)
+	return uint64(javaResult), err
 }
 
 func resetInflaterAdapter(t *vm.Thread, args []uint64) (uint64, error) {

@@ -77,14 +77,13 @@ func (p *Pool) Take(size uint64) (Stack, error) {
 		list = &free.cold
 	}
 	if len(*list) == 0 {
-		count := max(1, min(chunkBytes/size, 8<<min(len(p.chunks), 8)))
-		chunk, err := region.Reserve(count * size)
+		chunk, err := p.reserve(size, max(1, min(chunkBytes/size, 8<<min(len(p.chunks), 8))))
 		if err != nil {
 			return Stack{}, err
 		}
 		chunk.AvoidHugePages(0, chunk.Size())
 		p.chunks = append(p.chunks, chunk)
-		for i := range count {
+		for i := range chunk.Size() / size {
 			*list = append(*list, Stack{chunk, i * size, size})
 		}
 	}

@@ -69,6 +69,12 @@ func (l *linker) admitVirtual(t *vm.Thread) (err error) {
 }
 
 func (l *linker) newCarrier(virtual bool) (c *carrier, err error) {
+	if err := l.vm.Host().TakeThread(); err != nil {
+		if virtual {
+			<-l.virtualCarriers
+		}
+		return nil, err
+	}
 	runtime.LockOSThread()
 	var here glue.Whereabouts
 	cgocall.Call(l.glue.Locate, &here)
@@ -169,6 +175,7 @@ func (c *carrier) Release(ending bool) {
 }
 
 func (c *carrier) unlock(ending bool) {
+	c.vm.Host().GiveThread()
 	if c.virtual {
 		<-c.virtualCarriers
 	}
