@@ -79,6 +79,47 @@ ls
 		"far.jar is also an input", "far.jar has no Main-Class", `no module "java.none"`, "app.jar\nfar.jar\nlib\nmanifest\nroot\n")
 }
 
+func TestBundlesOfModulesAndAgents(t *testing.T) {
+	t.Parallel()
+	const agent = `
+import java.lang.instrument.*;
+public class Agent {
+    public static void premain(String options, Instrumentation vm) {
+        System.out.println("agent " + options + " " + Helper.class.getClassLoader() + " " + Tool.NAME + " " + (vm.getObjectSize("") > 0));
+    }
+    public static void agentmain(String options, Instrumentation vm) { System.out.println("launcher agent " + (vm != null)); }
+    public static void main(String[] args) { System.out.println("main of the agent"); }
+}
+class Tool { static String NAME = "tool"; }`
+	wantLines(t, shell(t, jail+`
+jar="`+jdktest.Tool(t, "jar")+` -J-XX:TieredStopAtLevel=1"
+mkdir -p shop/shop till/till mods agent/lib
+echo 'module shop { requires java.sql; uses java.lang.Runnable; }' > shop/module-info.java; mv Shop.java shop/shop
+echo 'module till { requires java.xml; provides java.lang.Runnable with till.Till; }' > till/module-info.java; mv Till.java till/till
+javac="`+jdktest.Tool(t, "javac")+` -J-XX:TieredStopAtLevel=1"
+$javac -d out --module-source-path . -m shop,till; $javac -d classes Agent.java Helper.java
+$jar -cfe mods/shop.jar shop.Shop -C out/shop .
+$CORTADO bundle -o root/modules -p mods:out/till -m shop
+jailed /modules one
+
+printf 'Premain-Class: Agent\nBoot-Class-Path: lib/boot.jar\nClass-Path: lib/tool.jar\n' > manifest
+$jar -cfm agent/agent.jar manifest -C classes Agent.class; $jar -cf agent/lib/boot.jar -C classes Helper.class; $jar -cf agent/lib/tool.jar -C classes Tool.class
+$CORTADO bundle -o root/watched -javaagent:agent/agent.jar=a=b -p out -m shop/shop.Shop
+jailed /watched two
+
+printf 'Main-Class: Agent\nLauncher-Agent-Class: Agent\n' > manifest; $jar -cfm self.jar manifest -C classes .
+$CORTADO bundle -o root/self -jar self.jar
+jailed /self
+`, map[string]string{
+		"Agent.java": agent, "Helper.java": "public class Helper {}",
+		"Shop.java": `package shop; public class Shop { public static void main(String[] args) {
+            System.out.print(Shop.class.getModule() + " " + args[0] + " ");
+            java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run);
+        } }`,
+		"Till.java": `package till; public class Till implements Runnable { public void run() { System.out.println("rings"); } }`,
+	}), "module shop one rings", "agent a=b null tool true\nmodule shop two rings", "launcher agent true\nmain of the agent")
+}
+
 func TestAModuleElsewhereEmbedsItsRuntime(t *testing.T) {
 	t.Parallel()
 	const program = `package main

@@ -20,12 +20,22 @@ type archive struct{ *zip.Writer }
 
 func newArchive(w io.Writer) archive {
 	a := archive{zip.NewWriter(w)}
+	a.deflateWhole()
+	return a
+}
+
+func newDeflater() *flate.Writer {
 	deflater, _ := flate.NewWriter(nil, flate.DefaultCompression) // the level is valid
+	return deflater
+}
+
+// deflateWhole is the usual way to compress an entry.
+func (a archive) deflateWhole() {
+	deflater := newDeflater()
 	a.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		deflater.Reset(w)
 		return deflater, nil
 	})
-	return a
 }
 
 func (a archive) add(name string, method uint16, write func(w io.Writer) error) error {

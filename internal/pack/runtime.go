@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"archive/zip"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -84,8 +83,8 @@ func closure(classPath []string) ([]*classpath.Entry, error) {
 	return opened.Entries(), err
 }
 
-// runtime is what a program needs of a JDK.
-type runtime struct {
+// selection is what a program needs of a JDK.
+type selection struct {
 	Request
 	scanner
 	image   *jimage.Image
@@ -94,12 +93,12 @@ type runtime struct {
 }
 
 // plan reads some jars and folders. The caller closes the result's image.
-func (r Request) plan(program []string) (*runtime, error) {
+func (r Request) plan(program []string) (*selection, error) {
 	image, err := jimage.Open(r.JDK.Modules())
 	if err != nil {
 		return nil, err
 	}
-	rt := &runtime{Request: r, image: image, scanner: scanner{named: map[string]bool{}}}
+	rt := &selection{Request: r, image: image, scanner: scanner{named: map[string]bool{}}}
 	rt.library, err = readLibrary(image)
 	for i := 0; i < len(program) && err == nil; i++ {
 		r.Progress("Reading the program", 100*i/len(program))
@@ -117,20 +116,20 @@ func (r Request) plan(program []string) (*runtime, error) {
 	return rt, nil
 }
 
-func (r *runtime) result() Result {
+func (r *selection) result() Result {
 	return Result{Modules: r.modules, CannotDraw: r.draws && !r.callsC && r.chosen["java.desktop"]}
 }
 
-func (r *runtime) addTo(a archive) error {
+func (r *selection) addTo(a archive) error {
 	return cmp.Or( // after one failure the archive gives the same again
 		a.addBytes(unpack.FormatEntry, fmt.Appendln(nil, unpack.Format)),
 		a.addBytes(unpack.LeftOutEntry, r.library.leftOut(r.chosen)),
 		r.addRelease(a),
 		r.addData(a),
-		a.add("lib/modules", zip.Deflate, r.writeImage))
+		a.addImage(r.writeImage))
 }
 
-func (r *runtime) addRelease(a archive) error {
+func (r *selection) addRelease(a archive) error {
 	release, err := os.ReadFile(filepath.Join(r.JDK.Home, "release"))
 	if err != nil {
 		return err
@@ -140,7 +139,7 @@ func (r *runtime) addRelease(a archive) error {
 }
 
 // addData adds the files beside the module image that the class library reads, and the licences.
-func (r *runtime) addData(a archive) error {
+func (r *selection) addData(a archive) error {
 	roots := []string{"NOTICE", "conf", "lib/security", "lib/tzdb.dat", "lib/tzmappings"}
 	if r.chosen["java.desktop"] {
 		roots = append(roots, "lib/psfontj2d.properties", "lib/psfont.properties.ja")
@@ -175,7 +174,7 @@ const (
 	moduleMap    = "jdk/internal/module/SystemModulesMap"
 )
 
-func (r *runtime) writeImage(w io.Writer) error {
+func (r *selection) writeImage(w io.Writer) error {
 	meter := &meter{w: w, report: func(percent int) { r.Progress(fmt.Sprintf("Packing %d modules", len(r.modules)), percent) }}
 	return r.image.WriteSubset(meter, func(module string) bool { return r.chosen[module] }, func(resource jimage.Resource) (bool, []byte) {
 		meter.total += resource.Size()

@@ -18,8 +18,9 @@ func ClassFS(cacheFolder string, fsys fs.FS) (folder Folder, classPath []string,
 	var files []file
 	buffer := make([]byte, 64<<10)
 	err = WalkFiles(fsys, ".", func(name string) error {
-		f := file{name: name, open: func() (io.ReadCloser, error) { return fsys.Open(name) }}
-		err := f.measure(buffer)
+		f, open := file{name: name}, func() (io.ReadCloser, error) { return fsys.Open(name) }
+		err := f.measure(open, buffer)
+		f.copyTo = streamed(f.size, open)
 		files = append(files, f)
 		return err
 	})
@@ -39,8 +40,8 @@ func ClassFS(cacheFolder string, fsys fs.FS) (folder Folder, classPath []string,
 }
 
 // measure reads the whole file at every start, so it takes the two checksums that processors have instructions for.
-func (f *file) measure(buffer []byte) error {
-	source, err := f.open()
+func (f *file) measure(open func() (io.ReadCloser, error), buffer []byte) error {
+	source, err := open()
 	if err != nil {
 		return err
 	}

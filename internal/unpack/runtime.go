@@ -18,6 +18,9 @@ import (
 // Format is the version of runtime zips and bundles that this build writes and reads.
 const Format = 1
 
+// ImageEntry is the module image.
+const ImageEntry = "lib/modules"
+
 // The entries of a runtime zip that a JDK does not have. The rest is laid out as in one.
 const (
 	// FormatEntry has the format's number, in decimal.
@@ -41,23 +44,41 @@ func Runtime(cacheFolder string, data []byte) (Folder, error) {
 	return folder, nil
 }
 
-func openArchive(source io.ReaderAt, size int64) (*zip.Reader, error) {
+// runtimeZip is a runtime or a bundle.
+type runtimeZip struct {
+	*zip.Reader
+	source io.ReaderAt
+}
+
+func (archive runtimeZip) copier(entry *zip.File) func(*os.File) error {
+	return func(target *os.File) error {
+		if entry.Name == ImageEntry {
+			index, _ := readEntry(archive, PiecesEntry) // without it, there is only one piece
+			if pieces := piecesOf(entry, index); pieces != nil {
+				return inflatePieces(target, archive.source, entry, pieces)
+			}
+		}
+		return streamed(int64(entry.UncompressedSize64), entry.Open)(target)
+	}
+}
+
+func openArchive(source io.ReaderAt, size int64) (archive runtimeZip, err error) {
 	const remedy = "; make it with this version's `cortado runtime`"
-	archive, err := zip.NewReader(source, size)
-	if err != nil {
-		return nil, fmt.Errorf("%w%s", err, remedy)
+	archive.source = source
+	if archive.Reader, err = zip.NewReader(source, size); err != nil {
+		return archive, fmt.Errorf("%w%s", err, remedy)
 	}
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	format, err := readEntry(archive, FormatEntry)
 	if err != nil {
-		return nil, fmt.Errorf("%w%s", err, remedy)
+		return archive, fmt.Errorf("%w%s", err, remedy)
 	} else if format = strings.TrimSpace(format); format != strconv.Itoa(Format) {
-		return nil, fmt.Errorf("it has format %.20q, and this Cortado reads format %d%s", format, Format, remedy)
+		return archive, fmt.Errorf("it has format %.20q, and this Cortado reads format %d%s", format, Format, remedy)
 	}
 	return archive, nil
 }
 
-func readEntry(archive *zip.Reader, name string) (string, error) {
+func readEntry(archive runtimeZip, name string) (string, error) {
 	const longest = 16 << 20
 	for _, entry := range archive.File {
 		if entry.Name == name && entry.UncompressedSize64 <= longest {
@@ -74,18 +95,18 @@ func readEntry(archive *zip.Reader, name string) (string, error) {
 
 // filesOf lists entries under new names. The zip's directory has their checksums, so a runtime
 // that someone has changed, say by adding certificates, gets a folder of its own.
-func filesOf(archive *zip.Reader, rename func(entry string) (name string, wanted bool)) (files []file) {
+func filesOf(archive runtimeZip, rename func(entry string) (name string, wanted bool)) (files []file) {
 	for _, entry := range archive.File {
 		if name, wanted := rename(entry.Name); wanted && !strings.HasSuffix(entry.Name, "/") {
-			files = append(files, file{name, int64(entry.UncompressedSize64), uint64(entry.CRC32) | entry.CompressedSize64<<32, entry.Open})
+			files = append(files, file{name, int64(entry.UncompressedSize64), uint64(entry.CRC32) | entry.CompressedSize64<<32, archive.copier(entry)})
 		}
 	}
 	return files
 }
 
-func runtimeFiles(archive *zip.Reader) []file {
+func runtimeFiles(archive runtimeZip) []file {
 	return filesOf(archive, func(entry string) (string, bool) {
-		return entry, !strings.HasPrefix(entry, LicenceFolder) && !strings.HasPrefix(entry, ProgramFolder) && entry != CommandEntry && entry != StaticEntry
+		return entry, !strings.HasPrefix(entry, LicenceFolder) && !strings.HasPrefix(entry, ProgramFolder) && entry != CommandEntry && entry != StaticEntry && entry != PiecesEntry
 	})
 }
 

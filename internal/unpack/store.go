@@ -31,7 +31,21 @@ type file struct {
 	name     string
 	size     int64
 	checksum uint64
-	open     func() (io.ReadCloser, error)
+	copyTo   func(target *os.File) error
+}
+
+// streamed returns a file's copyTo for contents that are read from start to end.
+func streamed(size int64, open func() (io.ReadCloser, error)) func(*os.File) error {
+	return func(target *os.File) error {
+		source, err := open()
+		if err != nil {
+			return err
+		}
+		defer source.Close() //nolint:errcheck // it was only read
+		// Hiding the file's ReadFrom lets the buffer be used.
+		_, err = io.CopyBuffer(struct{ io.Writer }{target}, source, make([]byte, min(size+1, 1<<20)))
+		return err
+	}
 }
 
 // Folder is an unpacked set of files.
@@ -160,17 +174,11 @@ func (f file) writeTo(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	source, err := f.open()
-	if err != nil {
-		return &sourceError{fmt.Errorf("read %s: %w", f.name, err)}
-	}
-	defer source.Close() //nolint:errcheck // it was only read
 	target, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
-	// Hiding the file's ReadFrom lets the buffer be used.
-	_, err = io.CopyBuffer(struct{ io.Writer }{target}, source, make([]byte, min(f.size+1, 1<<20)))
+	err = f.copyTo(target)
 	if failure, ok := errors.AsType[*fs.PathError](err); err != nil && (!ok || failure.Path != path) {
 		err = &sourceError{fmt.Errorf("read %s: %w", f.name, err)}
 	}
