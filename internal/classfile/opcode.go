@@ -70,6 +70,16 @@ type OpcodeInfo struct {
 // Info returns the opcode's row of the table. Callers must not change it.
 func (op Opcode) Info() *OpcodeInfo { return &opcodes[op] }
 
+// Length returns [OpcodeInfo.Length]. Scans wait for each length in turn, so it has a compact table.
+func (op Opcode) Length() int { return int(lengths[op]) }
+
+var lengths = func() (table [256]uint8) {
+	for op := range table {
+		table[op] = opcodes[op].Length
+	}
+	return table
+}()
+
 // Has reports whether the opcode has any of the given flags.
 func (op Opcode) Has(flags Flags) bool { return opcodes[op].Flags&flags != 0 }
 

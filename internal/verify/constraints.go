@@ -21,8 +21,8 @@ const (
 func (m *machine) markInstructions() (count int) {
 	code := m.Code.Bytecode
 	m.marks = append(m.marks[:0], make([]mark, len(code))...)
-	for bci := 0; bci < len(code); count++ {
-		length := int(cf.Opcode(code[bci]).Info().Length)
+	for bci, marks := 0, m.marks; bci < len(code); count++ {
+		length := cf.Opcode(code[bci]).Length()
 		if length == 0 || bci+length > len(code) {
 			if length = cf.LengthAt(code, bci); length == 0 {
 				m.bci = bci
@@ -30,7 +30,7 @@ func (m *machine) markInstructions() (count int) {
 				return count
 			}
 		}
-		m.marks[bci] = markInstruction
+		marks[bci] = markInstruction
 		bci += length
 	}
 	return count

@@ -51,7 +51,13 @@ func (c *typeChecker) check(m *machine) {
 			branches++
 		}
 		fallsIn = !in.Op.Has(cf.FlagStops)
-		m.bci += int(in.Length)
+		if m.bci += int(in.Length); fallsIn && !hasHandlers && !m.failed() {
+			end := len(code)
+			if len(upcoming) != 0 {
+				end = min(end, upcoming[0].bci)
+			}
+			m.stepPlainly(end)
+		}
 	}
 	if fallsIn {
 		m.reject("Control flow falls through code end", "")

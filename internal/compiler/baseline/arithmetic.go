@@ -43,6 +43,11 @@ func (c *Compiler) arithmetic(opcode classfile.Opcode) {
 		b = c.operand(w, right)
 	}
 	c.depth = right - kind.Slots()
+	if left := c.depth; left < abi.RegisterArgs && c.values[left].place == inRegister { // as in any chain of operations
+		c.Binary(op, w, c.Regs.Args[left], c.Regs.Args[left], b)
+		c.values[left], c.depth = value{place: inRegister}, left+kind.Slots()
+		return
+	}
 	a := c.register(w, c.depth)
 	c.Binary(op, w, a, a, b)
 	c.pushRegister(kind, a)

@@ -25,13 +25,13 @@ type position struct {
 	cells     abi.Offset // of the instruction, within the profile
 	label     asm.Label  // of a block, once a way into it has been compiled
 	depth     uint16     // of the operand stack at that label
-	marks     marks
 	cellsKind profile.Kind
 }
 
 // survey is what a quick scan tells about a method, and how far compiling it has come.
 type survey struct {
 	positions   []position
+	marks       []marks  // by bci too; apart, since every instruction reads its own
 	pending     []uint64 // a bit for each block that is jumped to but not yet compiled
 	profileSize abi.Offset
 	makesCalls  bool
@@ -54,16 +54,19 @@ func zeroed[T any](buffer []T, n int) []T {
 }
 
 func (c *Compiler) scan() {
-	const notable = classfile.FlagStores | classfile.FlagBranches | classfile.FlagInvokes
+	const notable = classfile.FlagBranches | classfile.FlagInvokes
 	bytecode := c.body.Bytecode
-	c.survey = survey{positions: zeroed(c.positions, len(bytecode)), pending: zeroed(c.pending, len(bytecode)/64+1)}
+	c.survey = survey{
+		positions: zeroed(c.positions, len(bytecode)), marks: zeroed(c.marks, len(bytecode)),
+		pending: zeroed(c.pending, len(bytecode)/64+1),
+	}
 	if !c.method.IsStatic() {
 		c.neverNull = 1
 	}
 	for bci := 0; bci < len(bytecode); {
 		op := classfile.Opcode(bytecode[bci])
-		length := int(op.Info().Length)
-		if length == 0 || op.Has(notable) || profile.TestsType(op) {
+		length := op.Length()
+		if length == 0 || op.Has(notable) || profile.TestsType(op) || op == classfile.OpAstore0 || op == classfile.OpAstore {
 			in := classfile.Decode(bytecode, bci)
 			c.scanInstruction(bci, in)
 			length = int(in.Length)
@@ -71,7 +74,7 @@ func (c *Compiler) scan() {
 		bci += length
 	}
 	for i := range c.body.Handlers.Len() {
-		c.positions[c.body.Handlers.At(i).Target].marks |= blockStart
+		c.marks[c.body.Handlers.At(i).Target] |= blockStart
 	}
 }
 
@@ -102,9 +105,9 @@ func (c *Compiler) scanInstruction(bci int, in classfile.Instruction) {
 }
 
 func (c *Compiler) markTarget(from, to int) {
-	c.positions[to].marks |= blockStart
+	c.marks[to] |= blockStart
 	if to <= from {
-		c.positions[to].marks |= loopHeader
+		c.marks[to] |= loopHeader
 	}
 }
 
@@ -139,35 +142,34 @@ func (c *Compiler) compileFrom(bci int) {
 func (c *Compiler) compileRun(bci int) {
 	for {
 		c.bci = bci
-		p := &c.positions[bci]
-		if p.marks&blockStart != 0 && !c.startBlock(p) {
+		if c.marks[bci]&blockStart != 0 && !c.startBlock(c.marks[bci]) {
 			return
 		}
-		p.marks |= compiled
+		c.marks[bci] |= compiled
 		if c.variant != Ordinary {
 			c.startResumable()
 		}
 		in := classfile.Decode(c.body.Bytecode, bci)
-		c.instruction(in)
-		if in.Op.Has(classfile.FlagStops) {
+		stops := in.Op.Has(classfile.FlagStops)
+		bci += int(in.Length)
+		if c.instruction(in); stops {
 			return
 		}
-		bci += int(in.Length)
 	}
 }
 
 // startBlock falls into a block, and reports whether that has yet to be compiled.
-func (c *Compiler) startBlock(p *position) bool {
+func (c *Compiler) startBlock(m marks) bool {
 	c.sendHome(c.depth)
 	label := c.labelOf(c.bci)
-	if p.marks&compiled != 0 {
+	if m&compiled != 0 {
 		c.Jump(label)
 		return false
 	}
 	c.pending[c.bci/64] &^= 1 << (c.bci % 64)
 	c.resetStack(c.depth)
 	c.Bind(label)
-	if p.marks&loopHeader != 0 {
+	if m&loopHeader != 0 {
 		poll := c.slowCall(c.service(abi.ServicePoll), code.SiteBackEdge)
 		c.tick(abi.LoopTick, poll)
 		c.BurnFuel(1, poll)
@@ -194,16 +196,16 @@ func (c *Compiler) addEntry(kind code.EntryKind) {
 // compileHandlers compiles the handlers that cover reachable code, which they may extend.
 // The others need not make sense in an old class file.
 func (c *Compiler) compileHandlers() {
-	isCompiled := func(p position) bool { return p.marks&compiled != 0 }
+	isCompiled := func(m marks) bool { return m&compiled != 0 }
 	for progress := true; progress; {
 		progress = false
 		for i := range c.body.Handlers.Len() {
 			handler := c.body.Handlers.At(i)
-			target := &c.positions[handler.Target]
-			if target.marks&hasHandlerEntry != 0 || !slices.ContainsFunc(c.positions[handler.Start:handler.End], isCompiled) {
+			target := &c.marks[handler.Target]
+			if *target&hasHandlerEntry != 0 || !slices.ContainsFunc(c.marks[handler.Start:handler.End], isCompiled) {
 				continue
 			}
-			target.marks |= hasHandlerEntry
+			*target |= hasHandlerEntry
 			c.bci, progress = handler.Target, true
 			c.addEntry(code.EntryHandler)
 			c.Store(asm.W64, c.home(0), asm.R(c.Regs.Result))

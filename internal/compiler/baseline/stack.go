@@ -154,20 +154,24 @@ func (c *Compiler) spillRegisters(depth int) {
 
 // pushVirtual pushes one slot that needs no code unless it is too deep to track.
 func (c *Compiler) pushVirtual(v value) {
-	slot := c.depth
+	if c.depth < trackedSlots {
+		c.values[c.depth] = v
+	} else {
+		c.storeUntracked(v)
+	}
 	c.depth++
-	switch {
-	case slot < trackedSlots:
-		c.values[slot] = v
-		return
-	case v.place == isConstant:
+}
+
+func (c *Compiler) storeUntracked(v value) {
+	switch v.place {
+	case isConstant:
 		c.Const(c.Regs.Scratch, v.bits)
-	case v.place == inLocal:
+	case inLocal:
 		c.Load(asm.W64, c.Regs.Scratch, c.local(int(v.local)))
 	default:
-		return
+		return // half of a long or double
 	}
-	c.Store(asm.W64, c.home(slot), asm.R(c.Regs.Scratch))
+	c.Store(asm.W64, c.home(c.depth), asm.R(c.Regs.Scratch))
 }
 
 // pushComputed pushes one slot from a general register, with what is known of its value.
@@ -187,7 +191,10 @@ func (c *Compiler) pushComputed(w asm.Width, src asm.Reg, v value) {
 
 func (c *Compiler) finishPush(kind classfile.Kind) {
 	if kind.Slots() == 2 {
-		c.pushVirtual(value{place: secondHalf})
+		if c.depth < trackedSlots {
+			c.values[c.depth] = value{place: secondHalf}
+		}
+		c.depth++
 	}
 }
 
