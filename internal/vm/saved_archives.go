@@ -50,8 +50,10 @@ func (t *Thread) InitialiseArchivedClasses(c *Class) error {
 func (t *Thread) archiveLibraryObjects() (err error) {
 	var a saved.Archives
 	wantsCommon, wantsModules := t.vm.saved.WantsArchives()
-	// This option marks the module that stands for all unnamed ones, which the common archive has.
-	if _, enablesNativeAccess := t.vm.options.Property("jdk.module.enable.native.access.0"); wantsCommon && !enablesNativeAccess {
+	if wantsCommon && t.vm.options.changesCommonArchive() {
+		return nil // the boot layer shares its objects
+	}
+	if wantsCommon {
 		a.Common, err = t.archivedFields(commonArchive[:])
 	}
 	if err == nil && wantsModules && !t.vm.hasIncubatingModules() {

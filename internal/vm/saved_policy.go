@@ -33,6 +33,17 @@ func (o *Options) maySaveOptimised() bool {
 	return !o.Optimiser.Off && !o.Optimiser.Eager && !o.Optimiser.RandomExits && len(o.Agents) == 0
 }
 
+// BoxCacheProperty is the largest int that the library keeps a box for.
+const BoxCacheProperty = "java.lang.Integer.IntegerCache.high"
+
+// changesCommonArchive reports whether the options leave their mark on objects that all runs share.
+// Native access marks the module that stands for all unnamed ones.
+func (o *Options) changesCommonArchive() bool {
+	return slices.ContainsFunc(o.Properties, func(p Property) bool {
+		return p.Key == BoxCacheProperty || p.Key == "jdk.module.enable.native.access.0"
+	})
+}
+
 // mayShortenSites reports whether nothing has asked to see or to change how the library links.
 func (o *Options) mayShortenSites() bool {
 	tunesLinkage := func(p Property) bool {

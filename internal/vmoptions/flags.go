@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"strconv"
 	"strings"
+
+	"github.com/cortadovm/cortado/internal/vm"
 )
 
 // Together with the flags that this file acts on, these list all of HotSpot's,
@@ -127,6 +129,8 @@ func (p *parser) valueSetter(name string) func(value, flag string) error {
 			p.VM.Processors = int(max(count, 0))
 			return nil
 		}
+	case "AutoBoxCacheMax":
+		return sizeSetter(func(highest uint64) { p.setProperty(vm.BoxCacheProperty, strconv.FormatUint(highest, 10)) })
 	case "MaxRAMPercentage":
 		return func(value, flag string) (err error) {
 			if p.ramPercentage, err = strconv.ParseFloat(value, 64); err != nil || !(p.ramPercentage >= 0 && p.ramPercentage <= 100) {

@@ -42,7 +42,7 @@ func flagsOf(machine *vm.VM) []flag {
 		boolean("UseCompressedClassPointers", true),
 		boolean("UseCompactObjectHeaders", true),
 		boolean("CompactStrings", true),
-		boolean("TieredCompilation", true),
+		boolean("TieredCompilation", !options.Optimiser.Off),
 		boolean("UseSerialGC", true),
 		boolean("UseParallelGC", false),
 		boolean("UseG1GC", false),
