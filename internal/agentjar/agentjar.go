@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cortadovm/cortado/internal/manifest"
 )
 
 // Start is a way for an agent to start, as the attribute that names its class.
@@ -46,11 +48,11 @@ func Read(given string, start Start) (Agent, error) {
 
 // ReadJar is Read for a plain path.
 func ReadJar(jar string, start Start) (Agent, error) {
-	manifest, err := readManifest(jar)
+	text, err := readManifest(jar)
 	if err != nil {
 		return Agent{}, fmt.Errorf("Error opening zip file or JAR manifest missing : %s (%w)", jar, err) //nolint:staticcheck // HotSpot's words
 	}
-	attributes := mainAttributes(manifest)
+	attributes := manifest.Attributes(text)
 	allows := func(name string) bool { return strings.EqualFold(attributes[name], "true") }
 	agent := Agent{
 		Jar: jar, Start: start, Class: attributes[strings.ToLower(string(start))],
@@ -73,10 +75,9 @@ func readManifest(jar string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = archive.Close() }()
-	const name = "META-INF/MANIFEST.MF"
-	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
+	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, manifest.Path) })
 	if i < 0 {
-		return "", fmt.Errorf("it has no %s", name)
+		return "", fmt.Errorf("it has no %s", manifest.Path)
 	} else if archive.File[i].UncompressedSize64 > largestManifest {
 		return "", fmt.Errorf("its manifest has more than %d bytes", largestManifest)
 	}
@@ -86,19 +87,6 @@ func readManifest(jar string) (string, error) {
 	}
 	text, err := io.ReadAll(entry)
 	return string(text), err
-}
-
-// mainAttributes returns a manifest's first section, with names in lower case.
-func mainAttributes(manifest string) map[string]string {
-	manifest = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(manifest)
-	section, _, _ := strings.Cut(manifest, "\n\n")
-	attributes := map[string]string{}
-	for line := range strings.Lines(strings.ReplaceAll(section, "\n ", "")) {
-		if name, value, ok := strings.Cut(line, ":"); ok {
-			attributes[strings.ToLower(name)] = strings.TrimSpace(value)
-		}
-	}
-	return attributes
 }
 
 // resolvePaths reads a list of URI paths, which are relative to where the jar really is.

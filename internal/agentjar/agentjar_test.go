@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,34 +57,4 @@ func TestErrorsNameTheCause(t *testing.T) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
-}
-
-func TestLinesMayBreakAnywhere(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	const name, value = "Boot-Class-Path: ", "première.jar lib/second.jar"
-	for range 500 {
-		end := []string{"\n", "\r\n", "\r"}[random.IntN(3)]
-		manifest := []byte("Manifest-Version: 1.0" + end + name)
-		for _, b := range []byte(value) {
-			if random.IntN(4) == 0 {
-				manifest = append(manifest, end+" "...)
-			}
-			manifest = append(manifest, b)
-		}
-		manifest = append(manifest, strings.Repeat(end, random.IntN(3))...)
-		if got := mainAttributes(string(manifest))["boot-class-path"]; got != value {
-			t.Fatalf("%q gives %q", manifest, got)
-		}
-	}
-}
-
-func FuzzManifest(f *testing.F) {
-	f.Add("Premain-Class: A\r\n B\r\n\r\nName: x\r\n")
-	f.Fuzz(func(t *testing.T, manifest string) {
-		for name, value := range mainAttributes(manifest) {
-			if strings.ContainsAny(name+value, "\r\n") {
-				t.Errorf("%q: %q spans lines", name, value)
-			}
-		}
-	})
 }

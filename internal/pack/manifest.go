@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cortadovm/cortado/internal/inspect/classpath"
+	"github.com/cortadovm/cortado/internal/manifest"
 )
 
 func namesAbsolutePaths(jar *classpath.Entry) bool {
@@ -29,7 +30,7 @@ func copyWithoutClassPath(w io.Writer, path string) error {
 	})
 	copied := newArchive(w)
 	for _, member := range jar.File {
-		if isSigned || !strings.EqualFold(member.Name, "META-INF/MANIFEST.MF") {
+		if isSigned || !strings.EqualFold(member.Name, manifest.Path) {
 			err = copied.Copy(member)
 		} else {
 			err = addWithoutClassPath(copied, member)
@@ -41,8 +42,8 @@ func copyWithoutClassPath(w io.Writer, path string) error {
 	return copied.Close()
 }
 
-func addWithoutClassPath(jar archive, manifest *zip.File) error {
-	source, err := manifest.Open()
+func addWithoutClassPath(jar archive, member *zip.File) error {
+	source, err := member.Open()
 	if err != nil {
 		return err
 	}
@@ -50,15 +51,5 @@ func addWithoutClassPath(jar archive, manifest *zip.File) error {
 	if err = errors.Join(err, source.Close()); err != nil {
 		return err
 	}
-	var kept []byte
-	dropping := false
-	for line := range strings.Lines(string(text)) {
-		if !strings.HasPrefix(line, " ") { // which would continue the line before
-			dropping = strings.HasPrefix(strings.ToLower(line), "class-path:")
-		}
-		if !dropping {
-			kept = append(kept, line...)
-		}
-	}
-	return jar.addBytes(manifest.Name, kept)
+	return jar.addBytes(member.Name, []byte(manifest.Without(string(text), "class-path")))
 }

@@ -47,6 +47,7 @@ var layers = []string{
 	"internal/icc",
 	"internal/gclog",
 	"internal/agentjar",
+	"internal/manifest",
 	"internal/jdk",
 	"internal/jimage",
 	"internal/classfile",

@@ -9,12 +9,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/inflate"
+	"github.com/cortadovm/cortado/internal/manifest"
 )
 
 type jarFile = zip.File
@@ -78,23 +80,13 @@ func (j *jar) read(f *jarFile) ([]byte, error) {
 
 // manifest returns the main section's attributes, of which a jar without a manifest has none.
 func (j *jar) manifest() (map[string]string, error) {
-	attributes := map[string]string{}
-	for _, f := range j.files {
-		if !strings.EqualFold(f.Name, "META-INF/MANIFEST.MF") {
-			continue
-		}
-		data, err := j.read(f)
-		if err != nil {
-			return nil, err
-		}
-		main, _, _ := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), "\n\n")
-		for line := range strings.SplitSeq(strings.ReplaceAll(main, "\n ", ""), "\n") {
-			if name, value, ok := strings.Cut(line, ": "); ok {
-				attributes[strings.ToLower(name)] = strings.TrimSpace(value)
-			}
+	for _, f := range slices.Backward(j.files) {
+		if strings.EqualFold(f.Name, manifest.Path) {
+			data, err := j.read(f)
+			return manifest.Attributes(string(data)), err
 		}
 	}
-	return attributes, nil
+	return nil, nil
 }
 
 // classes returns the file of each class: in a multi-release jar, the newest that this release may use.
