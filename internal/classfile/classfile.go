@@ -75,7 +75,6 @@ const (
 	AccAnnotation   Access = 0x2000
 	AccEnum         Access = 0x4000
 	AccModule       Access = 0x8000
-	AccMandated     Access = 0x8000
 )
 
 // Has reports whether any of the given flags is set.

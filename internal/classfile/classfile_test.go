@@ -124,9 +124,9 @@ func TestViewsOfCompiledClasses(t *testing.T) {
 		handler := code.Handlers.At(0)
 		equal(t, "caught", f.Pool.ClassName(handler.CatchType), "java/lang/ArithmeticException")
 		equal(t, "lines", []int{f.Pool.LineAt(code, 1), f.Pool.LineAt(code, handler.Start), f.Pool.LineAt(code, handler.Target+1)}, []int{8, 9, 10})
-		local, _ := f.Pool.LocalName(code, 2, handler.Start)
-		equal(t, "local", local, "total")
-		_, early := f.Pool.LocalName(code, 2, 0)
-		equal(t, "local before its scope", early, false)
+		variables := slices.Collect(f.Pool.LocalVariables(code))
+		local := variables[slices.IndexFunc(variables, func(v cf.LocalVariable) bool { return v.Slot == 2 })]
+		equal(t, "local", f.Pool.UTF8(local.Name), "total")
+		equal(t, "its scope", 0 < local.Start && local.Start <= handler.Start && handler.Start < local.End, true)
 	})
 }

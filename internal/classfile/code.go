@@ -97,13 +97,3 @@ func (p Pool) LocalVariables(code Code) iter.Seq[LocalVariable] {
 		}
 	}
 }
-
-// LocalName returns the source name of the variable that is in a slot at bci.
-func (p Pool) LocalName(code Code, slot, bci int) (string, bool) {
-	for v := range p.LocalVariables(code) {
-		if v.Slot == slot && v.Start <= bci && bci < v.End {
-			return p.UTF8(v.Name), true
-		}
-	}
-	return "", false
-}

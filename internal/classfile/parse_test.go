@@ -2,7 +2,6 @@ package classfile_test
 
 import (
 	"errors"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -47,16 +46,8 @@ func TestAttributesNewerThanTheClassAreHidden(t *testing.T) {
 }
 
 // seeds returns small classes of the JDK that have most kinds of attribute between them.
-func seeds(t testing.TB) (classes [][]byte) {
-	image := jdktest.Image(t)
-	for _, name := range []string{"java/util/Optional", "java/lang/constant/ConstantDesc", "jdk/net/UnixDomainPrincipal", "java/util/Collections$1", "java/lang/Deprecated"} {
-		data, _, err := image.Class(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		classes = append(classes, slices.Clone(data))
-	}
-	return classes
+func seeds(t testing.TB) [][]byte {
+	return jdktest.Classes(t, "java/util/Optional", "java/lang/constant/ConstantDesc", "jdk/net/UnixDomainPrincipal", "java/util/Collections$1", "java/lang/Deprecated")
 }
 
 func TestEveryPrefixIsRefused(t *testing.T) {
@@ -112,7 +103,9 @@ func explore(t *testing.T, data []byte) bool {
 		classNames(p, p.Exceptions(m.Attributes))
 		if m.Code != 0 {
 			p.LineAt(cf.ReadCode(data, m.Code), 1)
-			p.LocalName(cf.ReadCode(data, m.Code), 0, 0)
+			for v := range p.LocalVariables(cf.ReadCode(data, m.Code)) {
+				p.UTF8(v.Name)
+			}
 		}
 	}
 	for _, list := range lists {
@@ -123,25 +116,10 @@ func explore(t *testing.T, data []byte) bool {
 }
 
 func TestDamagedClassesAreRefusedOrSafe(t *testing.T) {
-	r, parsed := rand.New(rand.NewPCG(1, 0)), 0
-	for _, data := range seeds(t) {
-		for range 5000 {
-			if explore(t, classtest.Mutate(r, data, 0, len(data))) {
-				parsed++
-			}
-		}
-	}
-	if parsed < 1000 {
-		t.Errorf("only %d damaged classes parsed, too few to try the views", parsed)
-	}
+	classtest.CheckMutants(t, seeds(t), 5000, explore)
 }
 
-func FuzzParse(f *testing.F) {
-	for _, data := range seeds(f) {
-		f.Add(data)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) { explore(t, data) })
-}
+func FuzzParse(f *testing.F) { classtest.Fuzz(f, seeds(f), explore) }
 
 func BenchmarkParse(b *testing.B) {
 	image := jdktest.Image(b)

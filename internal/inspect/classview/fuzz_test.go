@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -43,35 +41,10 @@ func checkShowable(t *testing.T, data []byte) bool {
 	return true
 }
 
-func seeds(t testing.TB) (files [][]byte) {
-	image := jdktest.Image(t)
-	for _, name := range []string{"java/util/function/Predicate", "java/util/concurrent/ConcurrentHashMap$MapEntry", "java/text/Normalizer$Form"} {
-		data, _, err := image.Class(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		files = append(files, slices.Clone(data))
-	}
-	return files
+func seeds(t testing.TB) [][]byte {
+	return jdktest.Classes(t, "java/util/function/Predicate", "java/util/concurrent/ConcurrentHashMap$MapEntry", "java/text/Normalizer$Form")
 }
 
-func TestMutantsCanBeShown(t *testing.T) {
-	random, shown := rand.New(rand.NewPCG(1, 2)), 0
-	for _, data := range seeds(t) {
-		for range 1000 {
-			if checkShowable(t, classtest.Mutate(random, data, 0, len(data))) {
-				shown++
-			}
-		}
-	}
-	if shown < 500 {
-		t.Errorf("only %d mutants were classes", shown)
-	}
-}
+func TestMutantsCanBeShown(t *testing.T) { classtest.CheckMutants(t, seeds(t), 1000, checkShowable) }
 
-func FuzzShow(f *testing.F) {
-	for _, data := range seeds(f) {
-		f.Add(data)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) { checkShowable(t, data) })
-}
+func FuzzShow(f *testing.F) { classtest.Fuzz(f, seeds(f), checkShowable) }

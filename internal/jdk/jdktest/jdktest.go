@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,4 +84,18 @@ func CompileC(t testing.TB, name, source string) string {
 		t.Fatalf("gcc: %v\n%s", err, output)
 	}
 	return library
+}
+
+// Classes returns the files of classes in the JDK's image, by their internal names.
+func Classes(t testing.TB, names ...string) (files [][]byte) {
+	t.Helper()
+	image := Image(t)
+	for _, name := range names {
+		data, _, err := image.Class(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, slices.Clone(data))
+	}
+	return files
 }
