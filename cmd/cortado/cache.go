@@ -62,7 +62,7 @@ func runCache(_ context.Context, config cortado.Config, arguments []string) erro
 	default:
 		return misuse("cache", fmt.Errorf("there is no action %q", action))
 	}
-	switch operands, err := parseMixedFlags(flags, cacheUsage, arguments); {
+	switch operands, err := parseFlags(flags, cacheUsage, arguments); {
 	case err != nil:
 		return err
 	case len(operands) > 0:

@@ -52,7 +52,7 @@ func runCheck(ctx context.Context, config cortado.Config, arguments []string) (e
 	flags.BoolVar(&c.json, "json", false, "")
 	flags.IntVar(&c.places, "places", 10, "")
 	flags.Func("ignore", "", appendTo(&c.Ignore))
-	switch c.From, err = parseMixedFlags(flags, checkUsage, arguments); {
+	switch c.From, err = parseFlags(flags, checkUsage, arguments); {
 	case err != nil:
 		return err
 	case c.jar != "" && c.classPath != "":

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -25,8 +26,11 @@ folder after upgrading Cortado.
 func makeHome(_ context.Context, config cortado.Config, arguments []string) error {
 	flags := flag.NewFlagSet("home", flag.ContinueOnError)
 	flags.StringVar(&config.JDK, "jdk", config.JDK, "")
-	if err := parseFlags(flags, homeUsage, arguments, 1); err != nil {
+	operands, err := parseFlags(flags, homeUsage, arguments)
+	if err != nil {
 		return err
+	} else if len(operands) != 1 {
+		return misuse("home", errors.New("name one folder"))
 	}
 	library, err := jdk.Find(config.JDK)
 	if err != nil {
@@ -36,7 +40,7 @@ func makeHome(_ context.Context, config cortado.Config, arguments []string) erro
 	if err != nil {
 		return err
 	}
-	folder, err := filepath.Abs(flags.Arg(0))
+	folder, err := filepath.Abs(operands[0])
 	if err != nil {
 		return err
 	}

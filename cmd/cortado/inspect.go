@@ -59,7 +59,7 @@ func runInspect(ctx context.Context, config cortado.Config, arguments []string) 
 	flags.BoolVar(&c.json, "json", false, "")
 	flags.StringVar(&c.html, "html", "", "")
 	flags.IntVar(&c.top, "top", 20, "")
-	operands, err := parseMixedFlags(flags, inspectUsage, arguments)
+	operands, err := parseFlags(flags, inspectUsage, arguments)
 	if c.Code = c.Code || len(c.Methods) > 0; !c.Pool && !c.Structure && !c.Code {
 		c.Pool, c.Structure, c.Code = true, true, true
 	}

@@ -2,11 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"flag"
-	"fmt"
-	"os"
-	"slices"
 
 	"github.com/cortadovm/cortado"
 )
@@ -34,45 +29,4 @@ func findSubcommand(name string) (subcommand, bool) {
 		}
 	}
 	return subcommand{}, false
-}
-
-// parseFlags reads a subcommand's flags, which must leave the given number of
-// operands. Its error is for the subcommand to return: all has been printed.
-func parseFlags(flags *flag.FlagSet, usage string, arguments []string, operands int) error {
-	flags.Usage = func() {}
-	err := flags.Parse(arguments)
-	if errors.Is(err, flag.ErrHelp) {
-		fmt.Print(usage)
-		return &cortado.ExitError{Code: 0}
-	}
-	if err != nil || flags.NArg() != operands {
-		fmt.Fprint(os.Stderr, usage)
-		return &cortado.ExitError{Code: 2}
-	}
-	return nil
-}
-
-// helpStream returns where java prints its help, if the arguments ask for that.
-func helpStream(arguments []string) (*os.File, bool) {
-	if len(arguments) == 0 {
-		return os.Stderr, true
-	}
-	if arguments[0] == "--help" {
-		return os.Stdout, true
-	}
-	return os.Stderr, slices.Contains([]string{"-help", "-h", "-?"}, arguments[0])
-}
-
-// printAdditions follows java's help with what Cortado adds.
-func printAdditions(stream *os.File) {
-	text := "\nCortado also takes:\n" +
-		"    --jdk <folder>  the JDK 25 whose class library to run on\n" +
-		"    --cpuprofile <file>, --memprofile <file>\n" +
-		"                    write a profile of Java code for go tool pprof\n" +
-		"    --histogram     count the objects of each class when the program ends\n" +
-		"and, as its first argument (each has --help):\n"
-	for _, command := range subcommands {
-		text += fmt.Sprintf("    %-15s %s\n", command.name, command.summary)
-	}
-	_, _ = fmt.Fprint(stream, text)
 }

@@ -57,7 +57,7 @@ func runTrace(ctx context.Context, config cortado.Config, arguments []string) er
 	flags.StringVar(&c.chrome, "chrome", "", "")
 	flags.StringVar(&c.html, "html", "", "")
 	own, forJava := splitAtJava(flags, arguments)
-	switch _, err := parseMixedFlags(flags, traceUsage, own); {
+	switch _, err := parseFlags(flags, traceUsage, own); {
 	case err != nil:
 		return err
 	case len(forJava) == 0:
