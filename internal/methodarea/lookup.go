@@ -144,7 +144,7 @@ func (c *Class) LookupMethod(s Signature) *Method {
 		if m := c.InheritedMethod(s); m != nil {
 			return m
 		}
-		if m := c.PolymorphicMethod(s.Name); m != nil {
+		if m := c.polymorphicMethod(s.Name); m != nil {
 			return m
 		}
 	}
@@ -152,8 +152,8 @@ func (c *Class) LookupMethod(s Signature) *Method {
 	return m
 }
 
-// PolymorphicMethod returns the signature polymorphic method that c has by a name, or nil.
-func (c *Class) PolymorphicMethod(name string) *Method {
+// polymorphicMethod returns the signature polymorphic method that c has by a name, or nil.
+func (c *Class) polymorphicMethod(name string) *Method {
 	for ; c != nil; c = c.Super() {
 		if c.Trusted && declaresPolymorphicMethods(c.Name()) {
 			for i := range c.Methods() {

@@ -18,7 +18,7 @@ type Allocator struct {
 	top, limit uint32
 	free       []Extent // sorted, and never adjacent
 	freeBytes  uint32
-	aside      Extent // what is left of the slab that AllocateAside is using
+	aside      Extent // what is left of the slab that allocateAside is using
 	tooLarge   uint32 // no free extent has this size; zero if unknown
 }
 
@@ -56,9 +56,9 @@ func (a *Allocator) Allocate(size uint32) (uint32, bool) {
 	return a.top - size, true
 }
 
-// AllocateAside is Allocate from slabs that only it uses, so that what is seldom needed does not
+// allocateAside is Allocate from slabs that only it uses, so that what is seldom needed does not
 // share pages with the rest.
-func (a *Allocator) AllocateAside(size uint32) (uint32, bool) {
+func (a *Allocator) allocateAside(size uint32) (uint32, bool) {
 	const slab = 256 << 10
 	if size > slab/4 {
 		return a.Allocate(size)
@@ -87,7 +87,7 @@ func (p *Placement) Aside(work func()) {
 // Allocate allocates in the current way.
 func (p *Placement) Allocate(a *Allocator, size uint32) (uint32, bool) {
 	if p.aside.Load() > 0 {
-		return a.AllocateAside(size)
+		return a.allocateAside(size)
 	}
 	return a.Allocate(size)
 }

@@ -37,9 +37,6 @@ func (vm *VM) classAccess(from, to *Class) classAccess {
 	return accessible
 }
 
-// CanAccessClass reports whether code in one class may name another.
-func (vm *VM) CanAccessClass(from, to *Class) bool { return vm.classAccess(from, to) == accessible }
-
 func (t *Thread) moduleRefusal(from, to *Class, verdict classAccess) string {
 	user, provider := t.moduleName(t.vm.ModuleOfClass(from)), t.moduleName(t.vm.ModuleOfClass(to))
 	reason := fmt.Sprintf("%s does not read %s", user, provider)
@@ -50,8 +47,8 @@ func (t *Thread) moduleRefusal(from, to *Class, verdict classAccess) string {
 		from.ExternalName(), user, to.ExternalName(), provider, reason)
 }
 
-// CheckClassAccess throws IllegalAccessError unless code in one class may name another.
-func (t *Thread) CheckClassAccess(from, to *Class) error {
+// checkClassAccess throws IllegalAccessError unless code in one class may name another.
+func (t *Thread) checkClassAccess(from, to *Class) error {
 	switch verdict := t.vm.classAccess(from, to); verdict {
 	case accessible:
 		return nil

@@ -166,17 +166,10 @@ func (t *Thread) cancelAtPoll() error {
 
 // isLocking reports whether the thread is taking or releasing one of the library's locks.
 func (t *Thread) isLocking() bool {
-	const deepest = 8 // frames
-	depth := 0
-	for f := range t.Frames {
-		if f.Method.Traits.Has(methodarea.ReservedStack) || f.Method.Class().Package() == "java/util/concurrent/locks" {
-			return true
-		}
-		if depth++; depth == deepest {
-			break
-		}
-	}
-	return false
+	const deepest = 8
+	return t.isWithin(deepest, func(m *Method) bool {
+		return m.Traits.Has(methodarea.ReservedStack) || m.Class().Package() == "java/util/concurrent/locks"
+	})
 }
 
 // cancelAtWait takes the step that is due for a thread that is about to wait.

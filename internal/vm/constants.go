@@ -61,7 +61,7 @@ func (t *Thread) accessibleType(from *Class, descriptor string) (*Class, error) 
 	if err != nil {
 		return nil, err
 	}
-	return c, t.CheckClassAccess(from, c)
+	return c, t.checkClassAccess(from, c)
 }
 
 // appendTypes resolves each type in a descriptor, for code in from.

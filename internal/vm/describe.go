@@ -74,8 +74,8 @@ func (t *Thread) moduleName(m *Module) string {
 	return fmt.Sprintf("unnamed module @0x%08x", t.IdentityHash(t.ModuleObject(m)))
 }
 
-// ThrowCast throws the ClassCastException of a failed checkcast.
-func (t *Thread) ThrowCast(from, to *Class) error {
+// throwCast throws the ClassCastException of a failed checkcast.
+func (t *Thread) throwCast(from, to *Class) error {
 	return t.Throwf(ClassCastException, "class %s cannot be cast to class %s (%s)",
 		from.ExternalName(), to.ExternalName(), t.whereaboutsOfBoth(from, to))
 }

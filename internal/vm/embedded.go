@@ -66,54 +66,6 @@ func (vm *VM) collectHeap(request heap.Request) heap.Result {
 	return result
 }
 
-// Peer is a Go value that lasts as long as a Java object.
-type Peer struct {
-	Value  any
-	object heap.Ref
-	number uint32
-}
-
-// AddPeer keeps a value while an object lives, and returns the number that finds it.
-func (t *Thread) AddPeer(object heap.Ref, value any) uint32 {
-	e, p := &t.vm.embedding, &Peer{Value: value, object: object}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	p.number, e.young = e.peers.Add(p), append(e.young, p)
-	return p.number
-}
-
-// PeerOf returns the value that AddPeer gave a number, or nil if that was for another object.
-func (t *Thread) PeerOf(object heap.Ref, number uint32) any {
-	if p := t.vm.embedding.peers.Find(number); p != nil && p.object == object {
-		return p.Value
-	}
-	return nil
-}
-
-func (e *embedding) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap.Ref) {
-	candidates := e.young
-	e.young = nil
-	visit := func(p *Peer) {
-		if !young || h.IsYoung(p.object) {
-			p.object = survivor(p.object)
-		}
-		if p.object == 0 {
-			e.peers.Remove(p.number)
-		} else if h.IsYoung(p.object) {
-			e.young = append(e.young, p)
-		}
-	}
-	if young {
-		for _, p := range candidates {
-			visit(p)
-		}
-		return
-	}
-	for p := range e.peers.All {
-		visit(p)
-	}
-}
-
 // Pause makes a running thread stopped, for as long as its goroutine does other things. If
 // it has no frames, another goroutine may be the one to resume it.
 func (t *Thread) Pause() {
@@ -219,15 +171,6 @@ func (t *Thread) Rest() {
 	}
 	t.Pause()
 }
-
-// Stop ends the VM without waiting for its threads.
-func (vm *VM) Stop() { vm.end(0) }
-
-// HasEnded reports whether the VM has halted or been stopped.
-func (vm *VM) HasEnded() bool { return vm.halted.Load() }
-
-// AwaitThreads returns when a VM that has ended has no threads left.
-func (vm *VM) AwaitThreads() { vm.threads.alive.Wait() }
 
 // IsExported reports whether a class is public, and code on the class path may name it.
 func (vm *VM) IsExported(c *Class) bool {

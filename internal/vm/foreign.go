@@ -249,7 +249,7 @@ func (vm *VM) StringLayout() (value, coder int32) {
 	return int32(vm.strings.Value), int32(vm.strings.Coder)
 }
 
-// NewStringUsing is [Thread.NewStringOfUnits] with a buffer to work in.
+// NewStringUsing returns a Java string of UTF-16 code units. It may work in the buffer.
 func (t *Thread) NewStringUsing(buffer []byte, units []uint16) (heap.Ref, error) {
 	return t.newString(javastring.OfUnits(buffer, units), t.allocate)
 }

@@ -122,3 +122,16 @@ func layoutOf(m *Method) code.FrameLayout {
 	body := m.Code()
 	return code.FrameLayout{Locals: body.MaxLocals, Stack: body.MaxStack, Synchronized: m.IsSynchronized()}
 }
+
+// isWithin reports whether one of the thread's innermost frames, of so many, runs a method of some kind.
+func (t *Thread) isWithin(frames int, matches func(*Method) bool) bool {
+	for f := range t.Frames {
+		if matches(f.Method) {
+			return true
+		}
+		if frames--; frames == 0 {
+			break
+		}
+	}
+	return false
+}

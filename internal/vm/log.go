@@ -1,10 +1,21 @@
 package vm
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/cortadovm/cortado/internal/gclog"
+	"github.com/cortadovm/cortado/internal/host"
 )
+
+// Printf writes to one of the VM's standard streams, 1 or 2. Like HotSpot's log, it
+// has nowhere to report a failure.
+func (vm *VM) Printf(stream int32, format string, args ...any) {
+	if descriptor, err := vm.Host().Acquire(stream); err == nil {
+		_, _ = descriptor.Write(host.Caller{}, fmt.Appendf(nil, format, args...))
+		descriptor.Release()
+	}
+}
 
 // log writes a line in the form of HotSpot's unified logging.
 func (vm *VM) log(tags, line string) {

@@ -30,7 +30,9 @@ func (h *tierHost) Mapped(from *Class, name string) *Class {
 	return component.ArrayType()
 }
 
-func (h *tierHost) IsAccessible(from, to *Class) bool { return (*VM)(h).CanAccessClass(from, to) }
+func (h *tierHost) IsAccessible(from, to *Class) bool {
+	return (*VM)(h).classAccess(from, to) == accessible
+}
 
 func (h *tierHost) IsBoot(c *Class) bool { return c.State().Loader == h.loaders.boot.id }
 

@@ -69,6 +69,16 @@ type Options struct {
 	Exit func(code int)
 }
 
+// Reports are the profiles, dumps and histograms that the command line asks for. The VM only
+// keeps them, for the tools that write them.
+type Reports struct {
+	CPUProfile, MemoryProfile string
+	HeapDumpPath              string
+	HeapDumpOnOutOfMemory     bool
+	Histogram                 bool // at the first OutOfMemoryError and at the end
+	HistogramOnQuit           bool // after the thread dump of SIGQUIT
+}
+
 // Property is a system property.
 type Property struct{ Key, Value string }
 

@@ -16,7 +16,7 @@ func (t *Thread) ResolveClass(from *Class, index classfile.Index) (c *Class, err
 		if c, err = t.LoadClass(t.vm.DefiningLoader(from), from.Pool().ClassName(index)); err != nil {
 			return err
 		}
-		return t.CheckClassAccess(from, c)
+		return t.checkClassAccess(from, c)
 	}); err != nil {
 		return nil, err
 	}

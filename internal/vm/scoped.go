@@ -31,15 +31,6 @@ func (t *Thread) AwaitScopedAccesses() error {
 }
 
 func (t *Thread) isInScopedAccess() bool {
-	const deepestAccess = 10 // frames
-	depth := 0
-	for f := range t.Frames {
-		if f.Method.Traits.Has(methodarea.Scoped) {
-			return true
-		}
-		if depth++; depth == deepestAccess {
-			break
-		}
-	}
-	return false
+	const deepestAccess = 10
+	return t.isWithin(deepestAccess, func(m *Method) bool { return m.Traits.Has(methodarea.Scoped) })
 }

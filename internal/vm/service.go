@@ -81,7 +81,7 @@ func (t *Thread) slowPath() (uint64, error) {
 	case abi.ServiceThrowDivide:
 		return 0, t.Throw(ArithmeticException, "/ by zero")
 	case abi.ServiceThrowCast:
-		return 0, t.ThrowCast(class(first), class(second))
+		return 0, t.throwCast(class(first), class(second))
 	case abi.ServiceThrowStore:
 		return 0, t.Throw(ArrayStoreException, class(first).ExternalName())
 	case abi.ServiceThrowNotImplemented:

@@ -83,11 +83,6 @@ func (t *Thread) NewName(s string) (heap.Ref, error) {
 	return t.newString(javastring.OfName(s), t.allocate)
 }
 
-// NewStringOfUnits returns a Java string of UTF-16 code units.
-func (t *Thread) NewStringOfUnits(units []uint16) (heap.Ref, error) {
-	return t.newString(javastring.OfUnits(nil, units), t.allocate)
-}
-
 // NewStrings returns a String[].
 func (t *Thread) NewStrings(values []string) (heap.Ref, error) {
 	return t.NewArrayWith(t.vm.known.string, len(values), func(i int) (heap.Ref, error) { return t.NewString(values[i]) })
@@ -111,9 +106,6 @@ func (t *Thread) GoName(s heap.Ref) string {
 
 // StringContents views a Java string that is not null, until objects next move.
 func (t *Thread) StringContents(s heap.Ref) javastring.Contents { return t.vm.strings.Contents(s) }
-
-// StringUnits returns the UTF-16 code units of a Java string that is not null.
-func (t *Thread) StringUnits(s heap.Ref) []uint16 { return t.StringContents(s).Units() }
 
 // GoStrings returns the elements of a String[] as UTF-8.
 func (t *Thread) GoStrings(array heap.Ref) []string {

@@ -1,21 +1,3 @@
-// Package vm runs Java programs: it loads, links and initialises classes (JVMS 5), and
-// gives generated code its threads, monitors, exceptions and slow paths.
-//
-// # Threads and references
-//
-// A [Thread] is either running or stopped. A running thread may hold raw references,
-// and a collection waits for it. It becomes stopped, so that objects may move, in any
-// call that allocates, runs Java code, loads a class or blocks: in general, in any
-// method of Thread that returns an error. A [Handle] keeps a reference across those.
-//
-// The VM's mutexes are leaves. None is held while its thread is stopped, or a running
-// thread could wait for it and hold up a collection for ever.
-//
-// # Errors
-//
-// [ErrThrown] says that a Java exception is pending on the thread, and [ErrHalted] that
-// the VM has ended. Any other error that reaches Java code is thrown as its nearest
-// Java equivalent.
 package vm
 
 import (
@@ -178,45 +160,6 @@ func (vm *VM) release() error {
 	return errors.Join(failures...)
 }
 
-// ErrHalted is the error of every operation that the end of the VM cut short. It
-// unwinds Java frames without running their handlers.
-var ErrHalted = errors.New("the VM has ended")
-
-// Halt ends the VM with an exit code, as Runtime.halt does, and returns [ErrHalted].
-func (t *Thread) Halt(exitCode int) error {
-	t.vm.finishTools(t)
-	if exit := t.vm.options.Exit; exit != nil {
-		t.StopTheWorld(func() {
-			t.vm.saved.Save(false)
-			t.vm.finishLinker(true)
-			exit(exitCode)
-		})
-	}
-	t.vm.end(exitCode)
-	return ErrHalted
-}
-
-func (vm *VM) end(exitCode int) {
-	vm.haltOnce.Do(func() {
-		vm.exitCode = exitCode
-		vm.halted.Store(true)
-		vm.world.attention.Or(attentionHalt)
-		close(vm.done)
-		vm.threads.each((*Thread).wakeForHalt)
-	})
-}
-
-// Done is closed when the VM ends.
-func (vm *VM) Done() <-chan struct{} { return vm.done }
-
-// ExitCode returns the code that the VM ended with, and whether it has ended.
-func (vm *VM) ExitCode() (int, bool) {
-	if !vm.halted.Load() {
-		return 0, false
-	}
-	return vm.exitCode, true
-}
-
 // Options returns what the VM was made with, defaults filled in. Callers must not change it.
 func (vm *VM) Options() *Options { return &vm.options }
 
@@ -253,13 +196,4 @@ func State[T any](vm *VM) *T {
 		state, _ = vm.states.LoadOrStore(key, new(T))
 	}
 	return state.(*T)
-}
-
-// Printf writes to one of the VM's standard streams, 1 or 2. Like HotSpot's log, it
-// has nowhere to report a failure.
-func (vm *VM) Printf(stream int32, format string, args ...any) {
-	if descriptor, err := vm.Host().Acquire(stream); err == nil {
-		_, _ = descriptor.Write(host.Caller{}, fmt.Appendf(nil, format, args...))
-		descriptor.Release()
-	}
 }

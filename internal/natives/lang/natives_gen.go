@@ -458,26 +458,6 @@ func waitAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return 0, wait(t, heap.Ref(args[0]), int64(args[1]))
 }
 
-func internAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(intern(t, heap.Ref(args[0]))), nil
-}
-
-func floatBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(uint32(floatBits(math.Float32frombits(uint32(args[0]))))), nil
-}
-
-func floatFromBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(math.Float32bits(floatFromBits(int32(args[0])))), nil
-}
-
-func doubleBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(doubleBits(math.Float64frombits(args[0]))), nil
-}
-
-func doubleFromBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return math.Float64bits(doubleFromBits(int64(args[0]))), nil
-}
-
 func takePendingListAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(takePendingList(t)), nil
 }
@@ -506,6 +486,31 @@ func isFinalizationEnabledAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func reportFinalisedAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	reportFinalised(t, heap.Ref(args[0]))
 	return 0, nil
+}
+
+func AvailableProcessorsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(AvailableProcessors(t))), nil
+}
+
+func freeMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(freeMemory(t)), nil
+}
+
+func totalMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(totalMemory(t)), nil
+}
+
+func maxMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(maxMemory(t)), nil
+}
+
+func gcAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	gc(t)
+	return 0, nil
+}
+
+func haltAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, halt(t, int32(args[0]))
 }
 
 func checkStackWalkModesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
@@ -549,31 +554,6 @@ func setErrAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 func mapLibraryNameAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := mapLibraryName(t, heap.Ref(args[0]))
 	return uint64(javaResult), err
-}
-
-func AvailableProcessorsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(uint32(AvailableProcessors(t))), nil
-}
-
-func freeMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(freeMemory(t)), nil
-}
-
-func totalMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(totalMemory(t)), nil
-}
-
-func maxMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(maxMemory(t)), nil
-}
-
-func gcAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	gc(t)
-	return 0, nil
-}
-
-func haltAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, halt(t, int32(args[0]))
 }
 
 func currentThreadAdapter(t *vm.Thread, args []uint64) (uint64, error) {
@@ -661,4 +641,24 @@ func initStackTraceElementsAdapter(t *vm.Thread, args []uint64) (uint64, error) 
 func describeNullAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	javaResult, err := describeNull(t, heap.Ref(args[0]))
 	return uint64(javaResult), err
+}
+
+func internAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(intern(t, heap.Ref(args[0]))), nil
+}
+
+func floatBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(floatBits(math.Float32frombits(uint32(args[0]))))), nil
+}
+
+func floatFromBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(math.Float32bits(floatFromBits(int32(args[0])))), nil
+}
+
+func doubleBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(doubleBits(math.Float64frombits(args[0]))), nil
+}
+
+func doubleFromBitsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return math.Float64bits(doubleFromBits(int64(args[0]))), nil
 }

@@ -142,7 +142,7 @@ func expandStackFrameInfo(t *vm.Thread, this heap.Ref) error {
 //java:static java/lang/StackTraceElement.initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V
 func initStackTraceElement(t *vm.Thread, element, info heap.Ref) error {
 	held, m, bci := t.Hold(element), methodOfFrameInfo(t, t.Hold(info).Ref()), vm.Get[int32](t, info, "bci")
-	err := FillStackTraceElement(t, element, vm.Frame{Method: m})
+	err := fillStackTraceElement(t, element, vm.Frame{Method: m})
 	if !m.IsNative() {
 		// The index is one of the declared code, which a Frame's is not once subroutines are inlined.
 		vm.Set(t, held.Ref(), "lineNumber", int32(m.Class().Pool().LineAt(m.DeclaredCode(), int(bci))))

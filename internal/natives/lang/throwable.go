@@ -20,7 +20,7 @@ func initStackTraceElements(t *vm.Thread, elements, backtrace heap.Ref, _ int32)
 		return t.Throw(vm.IndexOutOfBoundsException, "")
 	}
 	for i, f := range frames {
-		if err := FillStackTraceElement(t, t.Element(held.Ref(), i), f); err != nil {
+		if err := fillStackTraceElement(t, t.Element(held.Ref(), i), f); err != nil {
 			return err
 		}
 	}
@@ -39,7 +39,7 @@ func NewStackTrace(t *vm.Thread, frames []vm.Frame) (heap.Ref, error) {
 			return 0, err
 		}
 		held := t.Hold(element)
-		err = FillStackTraceElement(t, element, frames[i])
+		err = fillStackTraceElement(t, element, frames[i])
 		return held.Ref(), err
 	})
 }
@@ -47,8 +47,8 @@ func NewStackTrace(t *vm.Thread, frames []vm.Frame) (heap.Ref, error) {
 // nativeLine is the line number of a native method's frame.
 const nativeLine = -2
 
-// FillStackTraceElement describes a frame in a StackTraceElement.
-func FillStackTraceElement(t *vm.Thread, element heap.Ref, f vm.Frame) error {
+// fillStackTraceElement describes a frame in a StackTraceElement.
+func fillStackTraceElement(t *vm.Thread, element heap.Ref, f vm.Frame) error {
 	defer t.Release(t.Mark())
 	held, c := t.Hold(element), f.Method.Class()
 	line := int32(nativeLine)

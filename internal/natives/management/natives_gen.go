@@ -512,6 +512,35 @@ func setNotificationEnabledAdapter(t *vm.Thread, args []uint64) (uint64, error) 
 	return 0, nil
 }
 
+func getThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := getThreads(t)
+	return uint64(javaResult), err
+}
+
+func findMonitorDeadlockedThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := findMonitorDeadlockedThreads(t)
+	return uint64(javaResult), err
+}
+
+func findDeadlockedThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := findDeadlockedThreads(t)
+	return uint64(javaResult), err
+}
+
+func getThreadInfoAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return 0, getThreadInfo(t, heap.Ref(args[0]), int32(args[1]), heap.Ref(args[2]))
+}
+
+func dumpThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := dumpThreads(t, heap.Ref(args[0]), uint8(args[1]) != 0, uint8(args[2]) != 0, int32(args[3]))
+	return uint64(javaResult), err
+}
+
+func createSnapshotAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := createSnapshot(t, heap.Ref(args[0]))
+	return uint64(javaResult), err
+}
+
 func getTotalThreadCountAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(getTotalThreadCount(t)), nil
 }
@@ -585,33 +614,4 @@ func getAllocationsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func getTotalAllocationAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return uint64(getTotalAllocation(t)), nil
-}
-
-func getThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := getThreads(t)
-	return uint64(javaResult), err
-}
-
-func findMonitorDeadlockedThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := findMonitorDeadlockedThreads(t)
-	return uint64(javaResult), err
-}
-
-func findDeadlockedThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := findDeadlockedThreads(t)
-	return uint64(javaResult), err
-}
-
-func getThreadInfoAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return 0, getThreadInfo(t, heap.Ref(args[0]), int32(args[1]), heap.Ref(args[2]))
-}
-
-func dumpThreadsAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := dumpThreads(t, heap.Ref(args[0]), uint8(args[1]) != 0, uint8(args[2]) != 0, int32(args[3]))
-	return uint64(javaResult), err
-}
-
-func createSnapshotAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := createSnapshot(t, heap.Ref(args[0]))
-	return uint64(javaResult), err
 }

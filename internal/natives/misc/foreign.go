@@ -1,10 +1,5 @@
 package misc
 
-import (
-	"github.com/cortadovm/cortado/internal/heap"
-	"github.com/cortadovm/cortado/internal/vm"
-)
-
 // Memory segments and arenas are the library's own code over Unsafe. Calls to and from C need a
 // linker, and with none Linker.nativeLinker throws UnsupportedOperationException.
 
@@ -46,19 +41,3 @@ func hasForeignLinker() bool { return false }
 //java:unsupported jdk/internal/foreign/abi/fallback/LibFallback.ffi_sizeof_wchar()I there is no linker for C functions
 //java:unsupported jdk/internal/foreign/abi/fallback/LibFallback.alignof_long_long()I there is no linker for C functions
 //java:unsupported jdk/internal/foreign/abi/fallback/LibFallback.alignof_double()I there is no linker for C functions
-
-// vectorRegisterNatives has nothing to do: natives are found by name.
-//
-//java:static jdk/internal/vm/vector/VectorSupport.registerNatives()I
-func vectorRegisterNatives() int32 { return 0 }
-
-// maxLaneCount says that no vector operation is compiled to vector instructions. The library
-// then prefers its smallest shape, and runs its scalar code.
-//
-//java:static jdk/internal/vm/vector/VectorSupport.getMaxLaneCount(Ljava/lang/Class;)I
-func maxLaneCount() int32 { return -1 }
-
-// vectorFeatures names the processor features that vector operations use: none.
-//
-//java:static jdk/internal/vm/vector/VectorSupport.getCPUFeatures()Ljava/lang/String;
-func vectorFeatures(t *vm.Thread) (heap.Ref, error) { return t.NewString("") }

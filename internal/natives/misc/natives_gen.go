@@ -585,19 +585,6 @@ func hasForeignLinkerAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return native.BoolWord(hasForeignLinker()), nil
 }
 
-func vectorRegisterNativesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(uint32(vectorRegisterNatives())), nil
-}
-
-func maxLaneCountAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	return uint64(uint32(maxLaneCount())), nil
-}
-
-func vectorFeaturesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
-	javaResult, err := vectorFeatures(t)
-	return uint64(javaResult), err
-}
-
 func setBootUnnamedModuleAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return 0, setBootUnnamedModule(t, heap.Ref(args[0]))
 }
@@ -860,6 +847,19 @@ func copySwapMemoryAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 
 func closeScopeAdapter(t *vm.Thread, args []uint64) (uint64, error) {
 	return 0, closeScope(t)
+}
+
+func vectorRegisterNativesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(vectorRegisterNatives())), nil
+}
+
+func maxLaneCountAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	return uint64(uint32(maxLaneCount())), nil
+}
+
+func vectorFeaturesAdapter(t *vm.Thread, args []uint64) (uint64, error) {
+	javaResult, err := vectorFeatures(t)
+	return uint64(javaResult), err
 }
 
 func vmPropertiesAdapter(t *vm.Thread, args []uint64) (uint64, error) {

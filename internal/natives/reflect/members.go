@@ -252,19 +252,3 @@ func fieldTypeAnnotations(t *vm.Thread, this heap.Ref) (heap.Ref, error) {
 	f = &f.Class().Latest().Fields()[f.Index]
 	return attributeBytes(t, f.Class(), f.Attributes, classfile.AttrRuntimeVisibleTypeAnnotations)
 }
-
-// initNative has nothing to prepare.
-//
-//java:static java/io/ObjectStreamClass.initNative()V
-func initNative() {}
-
-// hasStaticInitializer initialises the class, as HotSpot does in looking for the method.
-//
-//java:static java/io/ObjectStreamClass.hasStaticInitializer(Ljava/lang/Class;)Z
-func hasStaticInitializer(t *vm.Thread, class heap.Ref) (bool, error) {
-	c := declared(t, class)
-	if c == nil {
-		return false, nil
-	}
-	return c.DeclaredMethod(methodarea.Sign("<clinit>", "()V")) != nil, t.Initialise(c)
-}
