@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -68,8 +69,18 @@ func TestHandles(t *testing.T) {
 		t.Error("a func outlived its Java object")
 	}
 
-	other := start(t, cortado.Config{})
-	if _, err := other.Call(ctx, "java.lang.String.valueOf", reference); !errors.Is(err, cortado.ErrForeign) {
+	// Java makes next to no garbage here, so it is the count of funcs that must make it collect.
+	roomy, first := start(t, cortado.Config{Options: []string{"-Xms512m"}}), new([64]int)
+	held = weak.Make(first)
+	ok(roomy.Call(ctx, "java.util.Collections.sort", []string{}, func(_, _ string) int { return first[0] }))
+	for range 20_000 {
+		ok(roomy.Call(ctx, "java.util.Collections.sort", []string{}, strings.Compare))
+	}
+	if runtime.GC(); held.Value() != nil {
+		t.Error("a func outlived 20,000 others")
+	}
+
+	if _, err := roomy.Call(ctx, "java.lang.String.valueOf", reference); !errors.Is(err, cortado.ErrForeign) {
 		t.Errorf("on another VM: %v", err)
 	}
 }

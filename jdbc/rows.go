@@ -19,6 +19,7 @@ type table struct {
 	columns           []column
 }
 
+// openTable describes the columns anew, since the schema may have changed since the last execution.
 func (c *conn) openTable(statement object) (t table, err error) {
 	count := 0
 	if t.results, err = c.resultSet(statement); err == nil {

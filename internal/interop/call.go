@@ -41,8 +41,8 @@ func (s *session) start(p *plan, args []argument) ([]argument, error) {
 	if p.isConstructor {
 		object, err := s.t.New(p.result)
 		return append(args, s.stage(classfile.Reference, vm.Object(object))), err
-	} else if p.method.IsStatic() {
-		return args[:0], s.t.Initialise(p.method.Class()) // Java too lets an object stand for its class
+	} else if p.static != nil {
+		return args[:0], s.t.Initialise(p.static) // Java too lets an object stand for its class
 	}
 	return args, nil
 }
@@ -61,7 +61,7 @@ func (s *session) invoke(p *plan, args []argument) (word uint64, err error) {
 
 // dispatch calls a plan's method on the arguments in the thread block.
 func (s *session) dispatch(p *plan) (uint64, error) {
-	if p.method.IsStatic() || p.isConstructor {
+	if p.static != nil || p.isConstructor {
 		return s.t.CallWords(p.method)
 	}
 	receiver := heap.Ref(s.t.Block().Args[0])

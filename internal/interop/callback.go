@@ -115,7 +115,7 @@ func (c *callback) runInRegisters(s *session, to *target, args []argument) (vm.V
 		r.SetPointer(all.layout.In[0], to.receiver)
 	}
 	if c.takesContext {
-		gocall.SetInterface(&r, all.layout.In[c.first-1], s.callbackContext())
+		gocall.SetInterface(&r, all.contextSlot, s.callbackContext())
 	}
 	for i := range all.params {
 		if err := all.params[i].toGo(s, &r, args[i].current()); err != nil {

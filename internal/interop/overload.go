@@ -43,6 +43,7 @@ type plan struct {
 	result   *vm.Class
 	tier     cost
 
+	static        *vm.Class // of a static method
 	isConstructor bool
 	selected      inlineCache
 }
@@ -80,8 +81,11 @@ func (s *session) resolve(c *vm.Class, how form, wanted selector, shapes []shape
 	}
 	best := bestPlans(plans)
 	if len(best) == 1 {
-		best[0].isConstructor = how == asConstructor
-		return best[0], s.provideCaller(best[0].method)
+		p := best[0]
+		if p.isConstructor = how == asConstructor; p.method.IsStatic() {
+			p.static = p.method.Class()
+		}
+		return p, s.provideCaller(p.method)
 	}
 	call := strings.TrimSuffix(typeName(c)+"."+wanted.name, "."+constructorName) + wanted.overload
 	given := strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", shapes), `" "`, ", "), `[]"`)

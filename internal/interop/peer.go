@@ -66,6 +66,7 @@ func peerClassFile(name string, supertype *vm.Class, methods []nativeMethod) []b
 }
 
 func (s *session) newPeer(c *vm.Class, p *peer) (heap.Ref, error) {
+	s.t.MakeRoomForPeer()
 	object, err := s.t.New(c)
 	if err == nil {
 		*heap.Field[uint32](s.t.Heap(), object, c.Fields()[0].Offset) = s.t.AddPeer(object, p)

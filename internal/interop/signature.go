@@ -182,10 +182,10 @@ func (l *lane) set(r *gocall.Registers, v reflect.Value) {
 
 // lanes is the way of a call whose every value has an open lane.
 type lanes struct {
-	layout    *gocall.Layout
-	params    []lane
-	result    lane
-	errorSlot gocall.Slot
+	layout                 *gocall.Layout
+	params                 []lane
+	result                 lane
+	contextSlot, errorSlot gocall.Slot
 }
 
 // lanesOf returns nil if a call between a signature and Java's types needs reflection.
@@ -193,6 +193,9 @@ func (s *session) lanesOf(sig signature, params []*vm.Class, result *vm.Class) *
 	all := &lanes{layout: gocall.LayoutOf(sig.goType)}
 	if all.layout == nil {
 		return nil
+	}
+	if sig.takesContext {
+		all.contextSlot = all.layout.In[sig.first-1]
 	}
 	if sig.mayFail {
 		all.errorSlot = all.layout.Out[len(all.layout.Out)-1]

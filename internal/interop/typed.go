@@ -10,6 +10,7 @@ import (
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/gocall"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/vm"
 )
 
@@ -18,7 +19,7 @@ type typedCall struct {
 	signature
 	env      *Env
 	plan     *plan
-	lanes    *lanes
+	lanes    lanes
 	unstaged []int // see unstagedOrder
 	receiver Value // null unless the func is bound to one
 }
@@ -89,12 +90,10 @@ func (s *session) newFunc(sig signature, class *vm.Class, how form, wanted selec
 		return reflect.Value{}, fmt.Errorf("%s returns %s, which does not convert to %s", methodName(p.method), typeName(p.result), sig.result)
 	}
 	c := &typedCall{signature: sig, env: s.env, plan: p, receiver: receiver}
-	if p.gathered == nil {
-		c.lanes = s.lanesOf(sig, p.params, p.result)
-	}
-	if c.lanes != nil {
+	if all := s.lanesOf(sig, p.params, p.result); all != nil && p.gathered == nil {
+		c.lanes = *all
 		c.unstaged = c.unstagedOrder()
-		return gocall.Make(sig.goType, c.lanes.layout, c.inRegisters), nil
+		return gocall.Make(sig.goType, all.layout, c.inRegisters), nil
 	}
 	return reflect.MakeFunc(sig.goType, c.byReflection), nil
 }
@@ -109,9 +108,9 @@ func (c *typedCall) bound(s *session, args []argument) ([]argument, error) {
 }
 
 func (c *typedCall) inRegisters(r *gocall.Registers) {
-	all, ctx := c.lanes, context.Background()
+	all, ctx := &c.lanes, context.Background()
 	if c.takesContext {
-		ctx = gocall.Interface[context.Context](r, all.layout.In[0])
+		ctx = gocall.Interface[context.Context](r, all.contextSlot)
 	}
 	err := c.env.do(ctx, func(s *session) (err error) {
 		var word uint64
@@ -176,9 +175,9 @@ func (c *typedCall) unstagedOrder() []int {
 }
 
 func (c *typedCall) callUnstaged(s *session, r *gocall.Registers) (uint64, error) {
-	m, t := c.plan.method, s.t
-	if m.IsStatic() {
-		if err := t.Initialise(m.Class()); err != nil {
+	t := s.t
+	if c.plan.static != nil && c.plan.static.Stage() != methodarea.Initialised {
+		if err := t.Initialise(c.plan.static); err != nil {
 			return 0, err
 		}
 	}

@@ -9,6 +9,15 @@ type Peer struct {
 	number uint32
 }
 
+// MakeRoomForPeer collects once many peers have been added. Their objects are so small that the
+// heap would let millions gather, with all that they hold of Go's. It may move objects.
+func (t *Thread) MakeRoomForPeer() {
+	const mostAdded = 1 << 13
+	if t.vm.embedding.added.Add(1) == mostAdded {
+		t.StopTheWorld(func() { t.vm.collect(heap.Request{Cause: "Go values"}) })
+	}
+}
+
 // AddPeer keeps a value while an object lives, and returns the number that finds it.
 func (t *Thread) AddPeer(object heap.Ref, value any) uint32 {
 	e, p := &t.vm.embedding, &Peer{Value: value, object: object}
@@ -29,6 +38,7 @@ func (t *Thread) PeerOf(object heap.Ref, number uint32) any {
 func (e *embedding) sweep(h *heap.Heap, young bool, survivor func(heap.Ref) heap.Ref) {
 	candidates := e.young
 	e.young = nil
+	e.added.Store(0)
 	visit := func(p *Peer) {
 		if !young || h.IsYoung(p.object) {
 			p.object = survivor(p.object)
