@@ -37,6 +37,16 @@ public class Services {
         return sum;
     }
 
+    public static long reportedExceptions() {
+        int[] empty = {};
+        long count = 0;
+        for (int i = 0; i < 5000; i++) {
+            try { count += Integer.parseInt(i + "x"); } catch (NumberFormatException e) { count += e.getMessage().length(); }
+            try { count += List.of(empty).get(i + 1).length; } catch (IndexOutOfBoundsException e) { count += e.getMessage().length(); }
+        }
+        return count;
+    }
+
     static int descend(int depth) { return descend(depth + 1) + 1; }
 
     public static long stackOverflows() {

@@ -42,6 +42,8 @@ type Region struct {
 	space    *region.Region
 	writable *region.Region // the second mapping of the code area
 
+	frees atomic.Uint64
+
 	mu        sync.Mutex
 	blobs     region.Allocator
 	committed uint32
@@ -147,9 +149,13 @@ func (r *Region) Free(blobs ...*Blob) {
 		}
 	}
 	if extents != nil {
+		r.frees.Add(1)
 		r.blobs.Free(extents...)
 	}
 }
+
+// Frees changes whenever an address may come to mean other code.
+func (r *Region) Frees() uint64 { return r.frees.Load() }
 
 func (r *Region) startBit(at abi.Offset) (word *uint64, bit uint64) {
 	granule := uint32(at-abi.CodeStart) / Alignment

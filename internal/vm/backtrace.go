@@ -20,53 +20,105 @@ const MaxTraceDepth = 1024
 // hiddenTop marks the first element of a backtrace that left out a frame above it.
 const hiddenTop = 1 << 63
 
-// FillInStackTrace records the thread's frames in a Throwable, without those that are
-// constructing it.
+// tracedFrame is a frame as a backtrace needs it.
+type tracedFrame struct {
+	word   uint64
+	class  *Class
+	role   makingRole
+	hidden bool
+	mortal bool // its class can be unloaded
+}
+
+// makingRole says how a method may take part in making an exception, in the order of their frames.
+type makingRole uint8
+
+const (
+	fillsIn makingRole = iota
+	constructs
+	noRole
+)
+
+func traced(f Frame) tracedFrame {
+	c, role := f.Method.Class(), noRole
+	switch f.Method.Name() {
+	case "fillInStackTrace":
+		role = fillsIn
+	case "<init>":
+		role = constructs
+	}
+	return tracedFrame{
+		uint64(f.Method.Self)<<32 | uint64(uint32(f.BCI)), c, role,
+		f.Method.Traits.Has(methodarea.Hidden), c.Flags&abi.ClassUnloadable != 0,
+	}
+}
+
+// tracer gathers the backtrace of a Throwable, without the frames that are making it.
+type tracer struct {
+	throwable *Class
+	reached   makingRole
+	hidden    bool // a frame was left out above the first
+	words     []uint64
+	mortal    []*Class
+}
+
+func (r *tracer) add(frames ...tracedFrame) {
+	for i := range frames {
+		f := &frames[i]
+		if r.reached != noRole {
+			if f.role != noRole && f.role >= r.reached && r.throwable.IsSubtypeOf(f.class.Original()) {
+				r.reached = f.role
+				continue
+			}
+			r.reached = noRole
+		}
+		if f.hidden {
+			r.hidden = r.hidden || len(r.words) == 0
+			continue
+		}
+		if r.words = append(r.words, f.word); f.mortal && !slices.Contains(r.mortal, f.class) {
+			r.mortal = append(r.mortal, f.class)
+		}
+	}
+}
+
+// FillInStackTrace records the thread's frames in a Throwable.
 func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
-	var room [64]Frame
-	frames, c := room[:0], t.ClassOf(throwable)
-	making, hidden := []string{"fillInStackTrace", "<init>"}, false
-	for f := range t.Frames {
-		for len(making) > 0 && (f.Method.Name() != making[0] || !c.IsSubtypeOf(f.Method.Class().Original())) {
-			making = making[1:]
+	memo := t.takeMemo()
+	defer t.vm.returnMemos.Put(memo)
+	r := tracer{throwable: t.ClassOf(throwable), words: memo.words[:0]}
+	for exit := range t.eachExit {
+		if exit.native != nil {
+			r.add(traced(Frame{exit.native, NativeBCI}))
 		}
-		switch {
-		case len(making) > 0:
-		case f.Method.Traits.Has(methodarea.Hidden):
-			hidden = hidden || len(frames) == 0
-		default:
-			frames = append(frames, f)
+		for slot := exit.sp; len(r.words) < MaxTraceDepth; {
+			known := memo.at(t, slot)
+			if known == nil {
+				break
+			}
+			r.add(known.frames...)
+			slot += known.stride
 		}
-		if len(frames) == MaxTraceDepth {
-			break
-		}
+	}
+	memo.words = r.words[:min(len(r.words), MaxTraceDepth)]
+	if r.hidden && len(r.words) > 0 {
+		r.words[0] |= hiddenTop
 	}
 	defer t.Release(t.Mark())
 	held := t.Hold(throwable)
-	backtrace, err := t.newBacktrace(frames, hidden)
+	backtrace, err := t.newBacktrace(memo.words, r.mortal)
 	if err == nil {
 		Set(t, held.Ref(), "backtrace", backtrace)
-		Set(t, held.Ref(), "depth", int32(len(frames)))
+		Set(t, held.Ref(), "depth", int32(len(memo.words)))
 	}
 	return err
 }
 
-func (t *Thread) newBacktrace(frames []Frame, hidden bool) (heap.Ref, error) {
-	array, err := t.NewArray(t.vm.PrimitiveClass('J'), len(frames))
+func (t *Thread) newBacktrace(words []uint64, mortal []*Class) (heap.Ref, error) {
+	array, err := t.NewArray(t.vm.PrimitiveClass('J'), len(words))
 	if err != nil {
 		return 0, err
 	}
-	var mortal []*Class
-	words := heap.Elements[uint64](t.heap, array)
-	for i, f := range frames {
-		words[i] = uint64(f.Method.Self)<<32 | uint64(uint32(f.BCI))
-		if c := f.Method.Class(); c.Flags&abi.ClassUnloadable != 0 && !slices.Contains(mortal, c) {
-			mortal = append(mortal, c)
-		}
-	}
-	if hidden && len(words) > 0 {
-		words[0] |= hiddenTop
-	}
+	copy(heap.Elements[uint64](t.heap, array), words)
 	if mortal == nil {
 		return array, nil
 	}

@@ -93,19 +93,22 @@ func (t *Thread) FramesFrom(depth int, yield func(Frame) bool) {
 			return
 		}
 		for f := t.frameAbove(exit.sp); f.blob != nil; f = t.callerOf(f) {
-			if f.blob.Kind == code.Optimised {
-				if !t.optimisedFrames(f, yield) {
-					return
-				}
-			} else if f.blob.Kind == code.Foreign {
-				if f.blob.Method != 0 && !yield(Frame{t.vm.area.Method(f.blob.Method), NativeBCI}) {
-					return
-				}
-			} else if !yield(Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)}) {
+			if !t.framesIn(f, yield) {
 				return
 			}
 		}
 	}
+}
+
+// framesIn yields the activations in a frame, and reports whether yield wants more.
+func (t *Thread) framesIn(f machineFrame, yield func(Frame) bool) bool {
+	switch f.blob.Kind {
+	case code.Optimised:
+		return t.optimisedFrames(f, yield)
+	case code.Foreign:
+		return f.blob.Method == 0 || yield(Frame{t.vm.area.Method(f.blob.Method), NativeBCI})
+	}
+	return yield(Frame{t.vm.area.Method(f.blob.Method), int(f.site().BCI)})
 }
 
 // innermost returns the method and the instruction that left for Go.

@@ -78,14 +78,11 @@ func (t *Thread) baselinePolled(f machineFrame) error {
 	if !warm && !t.vm.saved.HasOptimised(m) || t.vm.hasRoutine(m) || m.Current() != m {
 		return nil
 	}
-	if osr := t.takeOffers(m, loop); osr != nil {
-		t.replaceFrame(f, osr)
-		return nil
+	osr := t.takeOffers(m, loop)
+	var wait func()
+	if warm { // even with code for this loop, the method may lack code for its calls
+		osr, wait = t.vm.tier().Warmed(m, loop)
 	}
-	if !warm {
-		return nil
-	}
-	osr, wait := t.vm.tier().Warmed(m, loop)
 	if osr != nil {
 		t.replaceFrame(f, osr)
 	} else if wait != nil {

@@ -15,6 +15,7 @@ func (t *Thread) unwind(err error) {
 	t.native = nil
 	for {
 		// Frames are popped one by one, so that loading a handler's class has the room.
+		t.popUnguarded()
 		f := t.topFrame()
 		if f.blob == nil {
 			t.block.ResumePC, t.unwound = f.pc, err

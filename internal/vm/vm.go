@@ -69,8 +69,9 @@ type VM struct {
 	embedding   embedding
 	foreign     atomic.Pointer[Linker]
 
-	fieldCache [fieldCacheSize]atomic.Pointer[cachedField]
-	states     sync.Map // reflect.Type to a pointer to it
+	returnMemos sync.Pool
+	fieldCache  [fieldCacheSize]atomic.Pointer[cachedField]
+	states      sync.Map // reflect.Type to a pointer to it
 
 	beforeHooks atomic.Pointer[func()]
 
