@@ -6,6 +6,8 @@ GOLANGCI_LINT_VERSION := 2.16.0
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
 RELEASE := cortado-$(VERSION)-linux-amd64
 WITH_JDK := CORTADO_JDK="$$(go run ./scripts/getjdk)" && export CORTADO_JDK &&
+# Many tests build the command, whose sources go test does not watch, so it must not reuse results.
+TEST := go test -count=1 -timeout 30m
 
 # What `make bench` times: sets of cases, or single ones.
 CASES ?= tests/cases/startup tests/cases/kernels tests/cases/apps
@@ -20,21 +22,21 @@ run: build
 	$(WITH_JDK) bin/cortado examples/hello/Hello.java
 
 test:
-	$(WITH_JDK) go test -timeout 30m ./...
+	$(WITH_JDK) $(TEST) ./...
 
 # The tests that need `make packages`, or take minutes, are in files with the build tag workloads.
 WORKLOAD_FILES = $(shell grep -rl --include='*_test.go' '^//go:build .*workloads' .)
 WORKLOADS = $(shell sed -nE 's/^func ((Test|Example)\w*).*/\1/p' $(WORKLOAD_FILES) | paste -sd'|')
 test-workloads:
-	$(WITH_JDK) go test -timeout 30m -tags workloads -run '^($(WORKLOADS))$$' -skip TestPrograms $(sort $(dir $(WORKLOAD_FILES)))
+	$(WITH_JDK) $(TEST) -tags workloads -run '^($(WORKLOADS))$$' -skip TestPrograms $(sort $(dir $(WORKLOAD_FILES)))
 
 # The Go API under the race detector, which needs a C compiler and a build of its own.
 test-race:
-	$(WITH_JDK) CGO_ENABLED=1 go test -race -timeout 30m .
+	$(WITH_JDK) CGO_ENABLED=1 $(TEST) -race .
 
 # More applications, too slow for CI. They need `make packages SET=programs`.
 test-programs:
-	$(WITH_JDK) go test -timeout 30m -tags workloads -run TestPrograms ./tests
+	$(WITH_JDK) $(TEST) -tags workloads -run TestPrograms ./tests
 
 bench:
 	$(WITH_JDK) go run ./tests/bench -runs $(RUNS) $(CASES)

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"io/fs"
@@ -84,7 +85,7 @@ func Describe(options *vm.Options) string {
 			words = append(words, p.Key+"="+p.Value)
 		}
 	}
-	return strings.Join(words, " ")
+	return cmp.Or(strings.Join(words, " "), "no program")
 }
 
 // programOf returns what a title shares with those of the same program on other class paths: its

@@ -74,7 +74,7 @@ func readFlags(path string) ([]string, error) {
 		return nil, invalid("Could not open settings file ", path)
 	}
 	var flags []string
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		words, ok := Split(line)
 		if !ok {

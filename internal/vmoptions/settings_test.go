@@ -1,6 +1,8 @@
 package vmoptions
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -89,4 +91,16 @@ func FuzzOptions(f *testing.F) {
 			t.Errorf("heap %+v", settings.VM.Heap)
 		}
 	})
+}
+
+func TestACommentInAFlagsFileEndsWithItsLine(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		path := filepath.Join(t.TempDir(), "flags")
+		if err := os.WriteFile(path, []byte("# flags"+end+"MaxHeapSize=64m"+end), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if got := parse(t, "-XX:Flags="+path).VM.Heap.Max; got != 64<<20 {
+			t.Errorf("with lines that end in %q, the heap has %d bytes", end, got)
+		}
+	}
 }
