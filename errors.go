@@ -78,7 +78,7 @@ func (e *Exception) StackTrace() string {
 }
 
 func (facade) Exception(t *interop.Thrown) error {
-	e := &Exception{Class: t.Class, Message: t.Message, Stack: make([]StackFrame, len(t.Stack)), Object: Value{t.Object}, cause: t.Cause}
+	e := &Exception{Class: t.Class, Message: t.Message, Stack: make([]StackFrame, len(t.Stack)), Object: Value(t.Object), cause: t.Cause}
 	for i, frame := range t.Stack {
 		e.Stack[i] = StackFrame(frame)
 	}
@@ -90,5 +90,5 @@ func (facade) Thrown(err error) (*interop.Thrown, bool) {
 	if !ok || e == nil {
 		return nil, false
 	}
-	return &interop.Thrown{Class: e.Class, Message: e.Message, Object: e.Object.ref}, true
+	return &interop.Thrown{Class: e.Class, Message: e.Message, Object: interop.Value(e.Object)}, true
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/cortadovm/cortado"
+	"github.com/cortadovm/cortado/internal/interop"
 )
 
 type object = cortado.Value
@@ -17,7 +18,6 @@ type api struct {
 	prepareForKeys func(ctx context.Context, connection object, query string, keys int) (object, error)
 	execute        func(ctx context.Context, statement object) (bool, error)
 	updateCount    func(statement object) (int64, error)
-	resultSet      func(statement object) (object, error)
 	generatedKeys  func(statement object) (object, error)
 	moreResults    func(statement object) (bool, error)
 	close          func(closeable object) error
@@ -28,21 +28,14 @@ type api struct {
 	setString func(statement object, at int, value string) error
 	setBytes  func(statement object, at int, value []byte) error
 
-	next         func(results object) (bool, error)
-	wasNull      func(results object) (bool, error)
-	getBool      func(results object, at int) (bool, error)
-	getInt       func(results object, at int) (int64, error)
-	getFloat     func(results object, at int) (float64, error)
-	getString    func(results object, at int) (*string, error)
 	getBytes     func(results object, at int) ([]byte, error)
 	getTimestamp func(results object, at int, calendar object) (object, error)
 
-	metadata    func(results object) (object, error)
-	columnCount func(metadata object) (int, error)
-	columnType  func(metadata object, at int) (sqlType, error)
-	columnLabel func(metadata object, at int) (string, error)
-	typeName    func(metadata object, at int) (string, error)
-	isSigned    func(metadata object, at int) (bool, error)
+	resultSet interop.Getter // of a Statement
+	// Of a ResultSet.
+	next, wasNull, getBool, getInt, getFloat, getString, metadata interop.Getter
+	// Of its metadata.
+	columnCount, columnType, columnLabel, typeName, isSigned interop.Getter
 
 	sqlState  func(exception object) (*string, error)
 	errorCode func(exception object) (int, error)
@@ -60,13 +53,24 @@ func bind[F any](b *binder, function *F, method string) {
 	}
 }
 
+func (b *binder) getter(class, method string) (g interop.Getter) {
+	var mirror object
+	if b.err == nil {
+		mirror, b.err = b.vm.Class(b.ctx, class)
+	}
+	if b.err == nil {
+		g, b.err = interop.Value(mirror).Getter(b.ctx, method)
+	}
+	return g
+}
+
 func newAPI(ctx context.Context, vm *cortado.VM) (*api, error) {
 	a, b := &api{vm: vm}, &binder{ctx: ctx, vm: vm}
 	bind(b, &a.prepare, "java.sql.Connection.prepareStatement")
 	bind(b, &a.prepareForKeys, "java.sql.Connection.prepareStatement")
 	bind(b, &a.execute, "java.sql.PreparedStatement.execute")
 	bind(b, &a.updateCount, "java.sql.Statement.getUpdateCount")
-	bind(b, &a.resultSet, "java.sql.Statement.getResultSet")
+	a.resultSet = b.getter("java.sql.Statement", "getResultSet()")
 	bind(b, &a.generatedKeys, "java.sql.Statement.getGeneratedKeys")
 	bind(b, &a.moreResults, "java.sql.Statement.getMoreResults")
 	bind(b, &a.close, "java.lang.AutoCloseable.close")
@@ -75,20 +79,20 @@ func newAPI(ctx context.Context, vm *cortado.VM) (*api, error) {
 	bind(b, &a.setFloat, "java.sql.PreparedStatement.setDouble")
 	bind(b, &a.setString, "java.sql.PreparedStatement.setString")
 	bind(b, &a.setBytes, "java.sql.PreparedStatement.setBytes")
-	bind(b, &a.next, "java.sql.ResultSet.next")
-	bind(b, &a.wasNull, "java.sql.ResultSet.wasNull")
-	bind(b, &a.getBool, "java.sql.ResultSet.getBoolean")
-	bind(b, &a.getInt, "java.sql.ResultSet.getLong")
-	bind(b, &a.getFloat, "java.sql.ResultSet.getDouble")
-	bind(b, &a.getString, "java.sql.ResultSet.getString")
+	a.next = b.getter("java.sql.ResultSet", "next()")
+	a.wasNull = b.getter("java.sql.ResultSet", "wasNull()")
+	a.getBool = b.getter("java.sql.ResultSet", "getBoolean(int)")
+	a.getInt = b.getter("java.sql.ResultSet", "getLong(int)")
+	a.getFloat = b.getter("java.sql.ResultSet", "getDouble(int)")
+	a.getString = b.getter("java.sql.ResultSet", "getString(int)")
 	bind(b, &a.getBytes, "java.sql.ResultSet.getBytes")
 	bind(b, &a.getTimestamp, "java.sql.ResultSet.getTimestamp")
-	bind(b, &a.metadata, "java.sql.ResultSet.getMetaData")
-	bind(b, &a.columnCount, "java.sql.ResultSetMetaData.getColumnCount")
-	bind(b, &a.columnType, "java.sql.ResultSetMetaData.getColumnType")
-	bind(b, &a.columnLabel, "java.sql.ResultSetMetaData.getColumnLabel")
-	bind(b, &a.typeName, "java.sql.ResultSetMetaData.getColumnTypeName")
-	bind(b, &a.isSigned, "java.sql.ResultSetMetaData.isSigned")
+	a.metadata = b.getter("java.sql.ResultSet", "getMetaData()")
+	a.columnCount = b.getter("java.sql.ResultSetMetaData", "getColumnCount()")
+	a.columnType = b.getter("java.sql.ResultSetMetaData", "getColumnType(int)")
+	a.columnLabel = b.getter("java.sql.ResultSetMetaData", "getColumnLabel(int)")
+	a.typeName = b.getter("java.sql.ResultSetMetaData", "getColumnTypeName(int)")
+	a.isSigned = b.getter("java.sql.ResultSetMetaData", "isSigned(int)")
 	bind(b, &a.sqlState, "java.sql.SQLException.getSQLState")
 	bind(b, &a.errorCode, "java.sql.SQLException.getErrorCode")
 	return a, b.err

@@ -218,33 +218,6 @@ func TestAMissingDriverIsNamed(t *testing.T) {
 	}
 }
 
-func BenchmarkH2(b *testing.B) {
-	db := open(b, start(b), "jdbc:h2:mem:bench")
-	const n = 10_000
-	ok(db.Exec("create table t(id bigint primary key, name varchar, price double) as select x, 'name ' || x, x / 4.0 from system_range(1, ?)", n))
-	var id int64
-	var name string
-	var price float64
-	lookUp := ok(db.Prepare("select name from t where id = ?"))
-	for label, ctx := range map[string]context.Context{"look-up": context.Background(), "look-up with a context": b.Context()} {
-		b.Run(label, func(b *testing.B) {
-			for i := 0; b.Loop(); i++ {
-				must(b, lookUp.QueryRowContext(ctx, i%n+1).Scan(&name))
-			}
-		})
-	}
-	b.Run("scan", func(b *testing.B) {
-		for b.Loop() {
-			for rows := ok(db.Query("select * from t")); rows.Next(); {
-				if err := rows.Scan(&id, &name, &price); err != nil {
-					b.Fatal(err)
-				}
-			}
-		}
-		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/row")
-	})
-}
-
 func Example() {
 	vm, err := cortado.New(context.Background(), cortado.Config{ClassPath: []string{"/usr/share/java/h2.jar"}})
 	if err != nil {

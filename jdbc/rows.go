@@ -4,43 +4,12 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"fmt"
 	"io"
 	"reflect"
 	"strings"
 	"sync"
 	"time"
 )
-
-// table is a ResultSet. The zero table has no columns and no rows.
-type table struct {
-	results, metadata object
-	labels            []string
-	columns           []column
-}
-
-// openTable describes the columns anew, since the schema may have changed since the last execution.
-func (c *conn) openTable(statement object) (t table, err error) {
-	count := 0
-	if t.results, err = c.resultSet(statement); err == nil {
-		t.metadata, err = c.metadata(t.results)
-	}
-	if err == nil {
-		count, err = c.columnCount(t.metadata)
-	}
-	t.labels, t.columns = make([]string, count), make([]column, count)
-	for i := 0; i < count && err == nil; i++ {
-		if t.labels[i], err = c.columnLabel(t.metadata, i+1); err == nil {
-			t.columns[i], err = c.columnOf(t.metadata, i+1)
-		}
-	}
-	return t, err
-}
-
-func (c *conn) closeTable(t table) error {
-	t.metadata.Release()
-	return c.discard(t.results)
-}
 
 type rows struct {
 	stmt    *stmt
@@ -93,31 +62,23 @@ func (r *rows) Close() error {
 		r.isClosed = true
 		r.cancelling.Unlock()
 	}
-	err := c.closeTable(r.current)
+	err := c.discard(r.current.results)
 	if r.following != nil {
-		err = cmp.Or(err, c.closeTable(*r.following))
+		err = cmp.Or(err, c.discard(r.following.results))
 	}
 	r.current, r.following = table{}, nil
 	return c.failed(unlessEnded(cmp.Or(err, r.err)))
 }
 
 func (r *rows) Next(values []driver.Value) error {
-	c, t := r.stmt.conn, &r.current
-	if t.results.IsNull() {
+	if r.current.results.IsNull() {
 		return io.EOF
 	}
-	if more, err := c.next(t.results); err != nil {
-		return cmp.Or(r.ctx.Err(), c.failed(err))
-	} else if !more {
-		return io.EOF
+	err := r.stmt.conn.readRow(&r.current, values)
+	if err != nil && err != io.EOF {
+		return cmp.Or(r.ctx.Err(), err)
 	}
-	for i, column := range t.columns {
-		var err error
-		if values[i], err = column.read(c, t.results, i+1); err != nil {
-			return fmt.Errorf("column %s: %w", t.labels[i], c.failed(err))
-		}
-	}
-	return nil
+	return err
 }
 
 // HasNextResultSet is called at the end of the rows. JDBC cannot tell without moving on.
@@ -140,18 +101,27 @@ func (r *rows) NextResultSet() error {
 	}
 	finished := r.current
 	r.current, r.following = *r.following, nil
-	return r.stmt.conn.failed(r.stmt.conn.closeTable(finished))
+	return r.stmt.conn.failed(r.stmt.conn.discard(finished.results))
 }
 
 func (r *rows) ColumnTypeScanType(i int) reflect.Type { return r.current.columns[i].goType }
 
 func (r *rows) ColumnTypeDatabaseTypeName(i int) string {
-	name, _ := r.stmt.conn.typeName(r.current.metadata, i+1) // empty stands for unknown
+	name, _ := askMetadata[string](r, "getColumnTypeName", i) // empty stands for unknown
 	return strings.ToUpper(name)
 }
 
+func askMetadata[T any](r *rows, getter string, i int) (T, error) {
+	metadata, err := r.current.results.Call(context.Background(), "getMetaData")
+	if err != nil {
+		return *new(T), err
+	}
+	defer metadata.Release()
+	return ask[T](context.Background(), metadata, getter, i+1)
+}
+
 func (r *rows) property(getter string, i int) (value int64, ok bool) {
-	value, err := ask[int64](context.Background(), r.current.metadata, getter, i+1)
+	value, err := askMetadata[int64](r, getter, i)
 	return value, err == nil
 }
 

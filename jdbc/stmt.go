@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"time"
 )
@@ -127,21 +128,23 @@ func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (drive
 
 var errNoKey = errors.New("the statement generated no key")
 
-func (s *stmt) lastKey() (id int64, err error) {
+func (s *stmt) lastKey() (int64, error) {
 	c := s.conn
 	keys, err := c.generatedKeys(s.object)
 	if err != nil || keys.IsNull() {
 		return 0, cmp.Or(c.describe(err), errNoKey)
 	}
 	defer c.discard(keys) //nolint:errcheck // it was only read
-	for err = errNoKey; ; {
-		if more, failure := c.next(keys); !more {
-			return id, c.describe(cmp.Or(failure, err))
-		}
-		if id, err = c.getInt(keys, 1); err != nil {
-			return 0, c.describe(err)
-		}
+	t, key := table{keys, []string{"of the key"}, []column{{read: readInt}}}, []driver.Value{nil}
+	for err == nil {
+		err = c.readRow(&t, key)
 	}
+	if err != io.EOF {
+		return 0, err
+	} else if id, ok := key[0].(int64); ok {
+		return id, nil
+	}
+	return 0, errNoKey
 }
 
 type result struct {

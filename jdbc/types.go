@@ -3,13 +3,13 @@ package jdbc
 import (
 	"context"
 	"database/sql/driver"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cortadovm/cortado"
+	"github.com/cortadovm/cortado/internal/interop"
 )
 
 // sqlType is one of the constants of java.sql.Types.
@@ -59,16 +59,25 @@ func (t sqlType) hasLength() bool {
 type column struct {
 	sqlType sqlType
 	goType  reflect.Type
-	read    func(c *conn, results object, at int) (driver.Value, error)
+	read    func(r row, at int) (driver.Value, error)
 }
 
-func (c *conn) columnOf(metadata object, at int) (column, error) {
-	t, err := c.columnType(metadata, at)
+// row is a ResultSet in the middle of a [interop.Value.Read].
+type row struct {
+	*conn
+	results object
+	reader  interop.Reader
+}
+
+func (c *conn) columnOf(metadata interop.Reader, at int) (column, error) {
+	number, err := metadata.Int(c.columnType, at)
+	t := sqlType(number)
 	switch t {
 	case typeBoolean, typeBit:
 		return column{t, reflect.TypeFor[bool](), readBool}, err
 	case typeBigInt:
-		if signed, err := c.isSigned(metadata, at); !signed && err == nil {
+		var signed int64
+		if signed, err = metadata.Int(c.isSigned, at); signed == 0 {
 			break // int64 may be too small
 		}
 		fallthrough
@@ -77,7 +86,8 @@ func (c *conn) columnOf(metadata object, at int) (column, error) {
 	case typeReal, typeFloat, typeDouble:
 		return column{t, reflect.TypeFor[float64](), readFloat}, err
 	case typeBinary:
-		if name, _ := c.typeName(metadata, at); strings.EqualFold(name, "UUID") {
+		var name string
+		if name, _, err = metadata.String(c.typeName, at); strings.EqualFold(name, "UUID") {
 			break
 		}
 		fallthrough
@@ -97,40 +107,40 @@ func (c *conn) columnOf(metadata object, at int) (column, error) {
 }
 
 // orNull asks whether a value was NULL only if it is the zero that stands for that.
-func orNull[T comparable](c *conn, results object, value T, err error) (driver.Value, error) {
+func orNull[T comparable](r row, value T, err error) (driver.Value, error) {
 	if value == *new(T) && err == nil {
-		if null, err := c.wasNull(results); null || err != nil {
+		if null, err := r.reader.Int(r.wasNull, 0); null != 0 || err != nil {
 			return nil, err
 		}
 	}
 	return value, err
 }
 
-func readBool(c *conn, results object, at int) (driver.Value, error) {
-	value, err := c.getBool(results, at)
-	return orNull(c, results, value, err)
+func readBool(r row, at int) (driver.Value, error) {
+	value, err := r.reader.Int(r.getBool, at)
+	return orNull(r, value != 0, err)
 }
 
-func readInt(c *conn, results object, at int) (driver.Value, error) {
-	value, err := c.getInt(results, at)
-	return orNull(c, results, value, err)
+func readInt(r row, at int) (driver.Value, error) {
+	value, err := r.reader.Int(r.getInt, at)
+	return orNull(r, value, err)
 }
 
-func readFloat(c *conn, results object, at int) (driver.Value, error) {
-	value, err := c.getFloat(results, at)
-	return orNull(c, results, value, err)
+func readFloat(r row, at int) (driver.Value, error) {
+	value, err := r.reader.Double(r.getFloat, at)
+	return orNull(r, value, err)
 }
 
-func readString(c *conn, results object, at int) (driver.Value, error) {
-	value, err := c.getString(results, at)
-	if value == nil {
+func readString(r row, at int) (driver.Value, error) {
+	value, ok, err := r.reader.String(r.getString, at)
+	if !ok {
 		return nil, err
 	}
-	return *value, err
+	return value, err
 }
 
-func readBytes(c *conn, results object, at int) (driver.Value, error) {
-	value, err := c.getBytes(results, at)
+func readBytes(r row, at int) (driver.Value, error) {
+	value, err := r.getBytes(r.results, at)
 	if value == nil {
 		return nil, err
 	}
@@ -146,8 +156,8 @@ func readObject[T any](value object, err error) (driver.Value, error) {
 	return cortado.As[T](value)
 }
 
-func readArray(_ *conn, results object, at int) (driver.Value, error) {
-	array, err := results.Call(context.Background(), "getArray", at)
+func readArray(r row, at int) (driver.Value, error) {
+	array, err := r.results.Call(context.Background(), "getArray", at)
 	if err != nil || array.IsNull() {
 		return nil, err
 	}
@@ -155,61 +165,6 @@ func readArray(_ *conn, results object, at int) (driver.Value, error) {
 	return readObject[[]any](array.Call(context.Background(), "getArray"))
 }
 
-func readZoned(_ *conn, results object, at int) (driver.Value, error) {
-	return readObject[time.Time](results.Call(context.Background(), "getObject", at))
-}
-
-// utc returns the calendar in which values without a zone are read and written. Like Go's, it is
-// Gregorian in every century. Not every driver knows java.time, but all take a calendar.
-func (c *conn) utc() (object, error) {
-	if !c.calendar.IsNull() {
-		return c.calendar, nil
-	}
-	ctx := context.Background()
-	zone, err := c.vm.Call(ctx, "java.util.TimeZone.getTimeZone", "UTC")
-	if err != nil {
-		return zone, err
-	}
-	calendar, err := c.vm.New(ctx, "java.util.GregorianCalendar", zone)
-	if err == nil {
-		err = tell(ctx, calendar, "setGregorianChange", time.UnixMilli(math.MinInt64/2))
-	}
-	if err == nil {
-		c.calendar = calendar
-	}
-	return calendar, err
-}
-
-func readTimestamp(c *conn, results object, at int) (driver.Value, error) {
-	calendar, err := c.utc()
-	if err != nil {
-		return nil, err
-	}
-	return readObject[time.Time](c.getTimestamp(results, at, calendar))
-}
-
-// readTime gives a time of day the date that time.Parse would.
-func readTime(c *conn, results object, at int) (driver.Value, error) {
-	value, err := readTimestamp(c, results, at)
-	if t, ok := value.(time.Time); ok {
-		return time.Date(0, 1, 1, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC), err
-	}
-	return nil, err
-}
-
-func (s *stmt) setTime(at int, t time.Time) error {
-	switch s.typeOf(at) {
-	case typeZonedTime, typeZonedStamp:
-		return s.setAs(at, "java.time.OffsetDateTime", t)
-	case typeDate: // these two are what the clock on the wall says, and no instant
-		t = time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
-	case typeTime:
-		t = time.Date(1970, 1, 1, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
-	default:
-	}
-	calendar, err := s.conn.utc()
-	if err != nil {
-		return err
-	}
-	return tell(context.Background(), s.object, "setTimestamp", at, t, calendar)
+func readZoned(r row, at int) (driver.Value, error) {
+	return readObject[time.Time](r.results.Call(context.Background(), "getObject", at))
 }

@@ -19,7 +19,7 @@ import (
 
 // Facade is what this package must know of the public types that wrap its own.
 type Facade interface {
-	// ValueType is a struct whose only field is a [Value].
+	// ValueType is defined as a [Value].
 	ValueType() reflect.Type
 	Wrap(v Value) reflect.Value
 	Unwrap(v reflect.Value) Value

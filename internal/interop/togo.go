@@ -33,7 +33,7 @@ func nullToGo(into reflect.Value) error {
 	switch into.Kind() {
 	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, reflect.Func:
 	case reflect.Struct:
-		if into.NumField() == 1 && into.Field(0).Type() == reflect.TypeFor[Value]() {
+		if into.CanConvert(reflect.TypeFor[Value]()) {
 			break
 		}
 		fallthrough
