@@ -124,15 +124,16 @@ func (s *session) carryOut(p *plan, args []argument, values []reflect.Value) (ui
 	if err != nil {
 		return 0, err
 	}
-	result := s.stage(p.result.Kind, vm.Word(p.result.Kind, word))
 	for i, v := range values[:p.fixed] {
 		if v.Kind() == reflect.Pointer && p.params[i].IsArray() && isSequence(v.Elem().Kind()) {
+			result := s.stage(p.result.Kind, vm.Word(p.result.Kind, word))
 			if err := s.copyElements(args[first+i].held, v.Elem()); err != nil {
 				return 0, p.explain(err, i)
 			}
+			word = result.current()
 		}
 	}
-	return result.current(), nil
+	return word, nil
 }
 
 func isSequence(k reflect.Kind) bool { return k == reflect.Slice || k == reflect.Array }
@@ -196,18 +197,29 @@ func (s *session) constructArray(c *vm.Class, args []any) (Value, error) {
 	return s.value(classfile.Reference, uint64(array))
 }
 
-// use runs work on the object that v is, boxing a primitive.
+// use runs work on the object that v is.
 func (v Value) use(ctx context.Context, member string, work func(s *session, object vm.Handle) error) error {
 	if v.handle == nil {
 		return errors.New("cannot use " + member + " of null")
 	}
 	return v.handle.env.do(ctx, func(s *session) error {
-		object, err := s.pass(v, s.env.vm.ObjectClass())
+		object, err := s.hold(v)
 		if err != nil {
 			return err
 		}
-		return work(s, s.t.Hold(object.Ref()))
+		return work(s, object)
 	})
+}
+
+// hold boxes a primitive.
+func (s *session) hold(v Value) (vm.Handle, error) {
+	kind, word, err := s.open(v)
+	if err == nil && kind != classfile.Reference {
+		var boxed vm.Value
+		boxed, err = s.box(kind, word)
+		word = boxed.Word()
+	}
+	return s.t.Hold(heap.Ref(word)), err
 }
 
 // Call calls a method of v.

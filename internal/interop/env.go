@@ -30,9 +30,10 @@ type Facade interface {
 
 // Env is Go's view of one VM.
 type Env struct {
-	vm     *vm.VM
-	facade Facade
-	reason func() error // why the VM has ended
+	vm        *vm.VM
+	facade    Facade
+	valueType reflect.Type // the facade's
+	reason    func() error // why the VM has ended
 
 	pool    pool
 	handles handleTable
@@ -54,7 +55,7 @@ type Env struct {
 
 // New returns the view of a VM, which must have booted before it is used. It does no work.
 func New(machine *vm.VM, facade Facade, reason func() error) *Env {
-	e := &Env{vm: machine, facade: facade, reason: reason, handles: handleTable{vm: machine}}
+	e := &Env{vm: machine, facade: facade, valueType: facade.ValueType(), reason: reason, handles: handleTable{vm: machine}}
 	permanent := &brood{env: e}
 	for i := range e.primitives {
 		e.primitives[i] = handle{brood: permanent, kind: classfile.Kind('B' + i)}

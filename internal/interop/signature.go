@@ -76,7 +76,7 @@ const (
 func (s *session) laneOf(slot gocall.Slot, goType reflect.Type, class *vm.Class) lane {
 	l, object := lane{slot: slot, goType: goType, class: class, kind: class.Kind, shared: noBits}, s.env.vm.ObjectClass()
 	switch kind := goType.Kind(); {
-	case goType == s.env.facade.ValueType():
+	case goType == s.env.valueType:
 		l.traffic = values
 	case goType.NumMethod() > 0 && (isLibraryType(goType) || !class.IsPrimitive()): // it may implement the class
 	case isScalar(kind) && class.IsPrimitive():

@@ -52,7 +52,7 @@ func (s *session) toGo(kind classfile.Kind, word uint64, into reflect.Value) err
 	if kind == classfile.Reference && into.Kind() == reflect.String && s.t.ClassOf(heap.Ref(word)) == s.env.vm.StringClass() {
 		into.SetString(s.t.GoString(heap.Ref(word)))
 		return nil
-	} else if into.Type() == s.env.facade.ValueType() {
+	} else if into.Type() == s.env.valueType {
 		return s.toValue(kind, word, into)
 	}
 	if s.depth++; s.depth > deepestNesting {
@@ -166,7 +166,7 @@ func (s *session) toInterface(object heap.Ref, into reflect.Value) (ok bool, err
 		converted = s.t.GoString(object)
 	case isAny && c.Name() == "[B":
 		converted = s.goBytes(object)
-	case s.env.facade.ValueType().Implements(into.Type()):
+	case s.env.valueType.Implements(into.Type()):
 		return true, s.toValue(classfile.Reference, uint64(object), into)
 	case s.isA(c, "java/lang/Throwable"):
 		converted = s.errorOf(object)
@@ -200,7 +200,7 @@ func (s *session) mayConvert(from *vm.Class, to reflect.Type) bool {
 	switch {
 	case kind == classfile.Void:
 		return false
-	case to.Kind() == reflect.Interface || to == s.env.facade.ValueType():
+	case to.Kind() == reflect.Interface || to == s.env.valueType:
 		return true
 	case kind != classfile.Reference:
 		ok, _ := scalarToGo(scalarOfWord(kind, 0), reflect.New(to).Elem())

@@ -46,7 +46,7 @@ func (s *session) shapeOf(v reflect.Value) (shape, error) {
 			sh.wide = isWide(v.Index(i).Int())
 		}
 	case reflect.Struct:
-		if sh.goType != s.env.facade.ValueType() {
+		if sh.goType != s.env.valueType {
 			break
 		}
 		switch kind, word, err := s.open(s.env.facade.Unwrap(v)); {
@@ -113,7 +113,7 @@ func (s *session) findWay(from shape, to *vm.Class) (best way, err error) {
 		return way{convert: func(*session, reflect.Value) (vm.Value, error) { return vm.Object(0), nil }}, nil
 	case from.class != nil:
 		return s.valueWay(from.class, to)
-	case from.goType.Kind() == reflect.Interface || from.goType == s.env.facade.ValueType():
+	case from.goType.Kind() == reflect.Interface || from.goType == s.env.valueType:
 		return s.dynamicWay(to), nil
 	}
 	rules := []func(*session, shape, *vm.Class) (way, error){(*session).libraryWay}
