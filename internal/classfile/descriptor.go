@@ -5,100 +5,6 @@ import (
 	"strings"
 )
 
-// Kind is the first letter of a descriptor, with arrays counted as references.
-type Kind byte
-
-// The kinds of value.
-const (
-	Boolean   Kind = 'Z'
-	Byte      Kind = 'B'
-	Char      Kind = 'C'
-	Short     Kind = 'S'
-	Int       Kind = 'I'
-	Long      Kind = 'J'
-	Float     Kind = 'F'
-	Double    Kind = 'D'
-	Reference Kind = 'L'
-	Void      Kind = 'V'
-)
-
-// KindOf returns the kind of a field or return descriptor.
-func KindOf(descriptor string) Kind {
-	if descriptor[0] == '[' {
-		return Reference
-	}
-	return Kind(descriptor[0])
-}
-
-// Slots returns how many locals or stack slots a value takes.
-func (k Kind) Slots() int {
-	switch k {
-	case Long, Double:
-		return 2
-	case Void:
-		return 0
-	}
-	return 1
-}
-
-// Size returns how many bytes a field or array element takes. References are compressed.
-func (k Kind) Size() int {
-	switch k {
-	case Boolean, Byte:
-		return 1
-	case Char, Short:
-		return 2
-	case Long, Double:
-		return 8
-	case Void:
-		return 0
-	}
-	return 4
-}
-
-// OnStack returns the kind that a value has on the operand stack, where small integers are ints.
-func (k Kind) OnStack() Kind {
-	switch k {
-	case Boolean, Byte, Char, Short:
-		return Int
-	}
-	return k
-}
-
-// String returns the Java keyword for a primitive kind, and "reference" otherwise.
-func (k Kind) String() string {
-	switch k {
-	case Boolean:
-		return "boolean"
-	case Byte:
-		return "byte"
-	case Char:
-		return "char"
-	case Short:
-		return "short"
-	case Int:
-		return "int"
-	case Long:
-		return "long"
-	case Float:
-		return "float"
-	case Double:
-		return "double"
-	case Void:
-		return "void"
-	}
-	return "reference"
-}
-
-// NewArrayKind returns the element kind for a newarray operand, or Void if it names none.
-func NewArrayKind(atype int) Kind {
-	const first, kinds = 4, "ZCFDBSIJ"
-	if atype < first || atype >= first+len(kinds) {
-		return Void
-	}
-	return Kind(kinds[atype-first])
-}
-
 // FieldEnd returns where the well-formed field descriptor that starts at s[at] ends.
 func FieldEnd(s string, at int) int {
 	for s[at] == '[' {
@@ -176,38 +82,6 @@ func Dimensions(descriptor string) int {
 		n++
 	}
 	return n
-}
-
-// JavaName returns an internal name with dots, as Class.getName does.
-func JavaName(internal string) string { return strings.ReplaceAll(internal, "/", ".") }
-
-// JavaType spells a field or return descriptor as source does: "java.lang.String[]".
-func JavaType(descriptor string) string {
-	dimensions := Dimensions(descriptor)
-	element := descriptor[dimensions:]
-	name := KindOf(element).String()
-	if element[0] == 'L' {
-		name = JavaName(ClassNameOf(element))
-	}
-	return name + strings.Repeat("[]", dimensions)
-}
-
-// JavaParams spells a method descriptor's parameters: "int, java.lang.String".
-func JavaParams(descriptor string) string {
-	var types []string
-	for param := range Params(descriptor) {
-		types = append(types, JavaType(param))
-	}
-	return strings.Join(types, ", ")
-}
-
-// JavaMethod spells a method as linkage errors do: "int java.lang.String.indexOf(int, int)".
-// The class is an internal name, or "" to leave it out.
-func JavaMethod(class, name, descriptor string) string {
-	if class != "" {
-		name = JavaName(class) + "." + name
-	}
-	return JavaType(Result(descriptor)) + " " + name + "(" + JavaParams(descriptor) + ")"
 }
 
 // Types yields a method descriptor's parameters and then its result, or a field descriptor itself.

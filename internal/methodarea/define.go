@@ -2,7 +2,6 @@ package methodarea
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
@@ -245,50 +244,4 @@ func (c *Class) Activate(a Activation) {
 		*m.State() = abi.MethodCells{Entry: a.Entry, Method: m.Self}
 	}
 	c.SetStage(Loaded)
-}
-
-func (c *Class) traitsOf(attributes classfile.Attributes) (traits Traits) {
-	for annotation := range c.annotations(attributes) {
-		switch annotation {
-		case "Ljdk/internal/vm/annotation/Hidden;":
-			traits |= Hidden
-		case "Ljdk/internal/reflect/CallerSensitive;":
-			traits |= CallerSensitive
-		case "Ljdk/internal/vm/annotation/ForceInline;":
-			traits |= ForceInline
-		case "Ljdk/internal/vm/annotation/DontInline;":
-			traits |= DontInline
-		case "Ljava/lang/invoke/LambdaForm$Compiled;":
-			traits |= LambdaForm
-		case "Ljdk/internal/vm/annotation/IntrinsicCandidate;":
-			traits |= IntrinsicCandidate
-		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":
-			traits |= ChangesCurrentThread
-		case "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;":
-			traits |= Scoped
-		case "Ljdk/internal/vm/annotation/ReservedStackAccess;":
-			traits |= ReservedStack
-		case "Ljdk/internal/vm/annotation/Stable;":
-			traits |= Stable
-		}
-	}
-	return traits
-}
-
-func (c *Class) annotatedWith(attributes classfile.Attributes, wanted string) bool {
-	for annotation := range c.annotations(attributes) {
-		if annotation == wanted {
-			return true
-		}
-	}
-	return false
-}
-
-// annotations yields the descriptors of the annotations that the VM may honour.
-func (c *Class) annotations(attributes classfile.Attributes) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if c.Trusted {
-			c.Pool().AnnotationTypes(attributes)(yield)
-		}
-	}
 }

@@ -1,5 +1,22 @@
 // Package natives joins the areas of the class library's native methods. Package native
-// says how they are written.
+// says how they are written; to find one, search for its JVM name.
+//
+// These areas stand in for libjvm:
+//
+//	lang                 java.lang and java.lang.ref
+//	reflect, invoke      core reflection; method handles
+//	misc                 Unsafe, and the rest of jdk.internal that talks to the VM
+//	management           the management beans, with threaddump and heapdump
+//	signals, attach      signals; the Attach API
+//	instrument           agents
+//
+// These stand in for the JDK's C libraries, with what they share in posix:
+//
+//	io, fs, channels     java.io; java.nio.file; channels, sockets and selectors
+//	net, process, system names and interfaces; other processes; the machine and the user
+//	zip, colour          compression; colour profiles
+//
+// Only digest replaces bytecode, for speed.
 package natives
 
 import (

@@ -24,24 +24,12 @@ import (
 
 var (
 	cortado string
-	// scratch holds what the tests share. Other users can read it, unlike a test's own folder.
+	// scratch holds what the tests share.
 	scratch string
 	flips   = flag.Int("flips", 24, "how many times to damage a layer")
 )
 
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "cortado-cache-test-"); err == nil {
-		err = os.Chmod(scratch, 0o755)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	code := harness.TestMain(m, &cortado)
-	_ = os.RemoveAll(scratch)
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { os.Exit(harness.TestMainSharing(m, &cortado, &scratch)) }
 
 func must(t *testing.T, err error) {
 	t.Helper()

@@ -23,25 +23,13 @@ import (
 
 var (
 	cortado string
-	// scratch holds the programs and a copy of Cortado. Other users can read it, unlike a test's own folder.
+	// scratch holds the programs and a copy of Cortado.
 	scratch  string
 	building sync.Once
 	loaders  = flag.Int("loaders", 0, "how many costly class loaders to define and drop, under default limits")
 )
 
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "cortado-endurance-"); err == nil {
-		err = os.Chmod(scratch, 0o755)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	code := harness.TestMain(m, &cortado)
-	_ = os.RemoveAll(scratch)
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { os.Exit(harness.TestMainSharing(m, &cortado, &scratch)) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
