@@ -128,3 +128,37 @@ func BenchmarkEmptyYoungCollection(b *testing.B) {
 		vm.Collect(Request{})
 	}
 }
+
+// BenchmarkFullBeyondTheCache collects a hash table of small clusters, which is what servers keep.
+func BenchmarkFullBeyondTheCache(b *testing.B) {
+	const entries, objectsInEach = 1 << 20, 9
+	vm := newTestVM(b, Config{Max: 2 * gb, Initial: 2 * gb, Young: 512 * mb})
+	random := rand.New(rand.NewPCG(1, 2))
+	pair := func(first, second Ref) Ref {
+		p := vm.new(vm.pair, 0)
+		vm.Store(p, 12, first)
+		vm.Store(p, 16, second)
+		return p
+	}
+	vm.stack = []Ref{vm.new(vm.refs, entries)}
+	for i := range entries {
+		if i%(entries/32) == 0 {
+			vm.policy.tenuringAge = 0
+			vm.Collect(Request{})
+		}
+		orders, bucket := vm.new(vm.refs, 2), random.IntN(entries)
+		for i := range 2 {
+			vm.StoreElement(orders, i, pair(vm.new(vm.bytes, 40), 0))
+		}
+		account := pair(pair(vm.new(vm.bytes, 20+random.IntN(8)), 0), orders)
+		vm.StoreElement(vm.stack[0], bucket, pair(account, Elements[Ref](vm.Heap, vm.stack[0])[bucket]))
+	}
+	vm.policy.tenuringAge = 0
+	vm.Collect(Request{})
+	reportPauses(b, entries*objectsInEach, "ns/object", func() time.Duration {
+		for range 100 { // so that nearly everything moves
+			vm.StoreElement(vm.stack[0], random.IntN(entries), 0)
+		}
+		return vm.Collect(Request{Full: true}).Duration
+	})
+}

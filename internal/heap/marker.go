@@ -51,7 +51,7 @@ func (m *marker) reachSlot(slot uint64) { m.reach(*m.slot(slot)) }
 func (m *marker) run() {
 	var batch [markBatch]uint64
 	for len(m.stack) > 0 {
-		n, sum := 0, uint64(0)
+		n := 0
 		for n < markBatch && len(m.stack) > 0 {
 			t := m.stack[len(m.stack)-1]
 			m.stack = m.stack[:len(m.stack)-1]
@@ -61,17 +61,26 @@ func (m *marker) run() {
 				continue
 			}
 			batch[n] = t.at()
-			sum += *m.word(t.at())
 			n++
 		}
-		m.touched += sum
+		m.fetch(batch[:n])
 		for _, at := range batch[:n] {
 			m.scan(at)
 		}
-		if m.credit -= n; m.credit < 0 {
+		if m.credit < 0 {
 			m.check()
 		}
 	}
+}
+
+// fetch loads the marks of some objects, and the memory from each on, where copying has put what it refers to.
+func (m *marker) fetch(objects []uint64) {
+	mem, marks, sum := m.memory, m.marks, uint64(0)
+	for _, at := range objects {
+		lines := view[[4][cacheLine / 8]uint64](mem, at)
+		sum += lines[0][0] + lines[1][0] + lines[2][0] + lines[3][0] + *marks.at(at >> abi.CardShift)
+	}
+	m.touched += sum
 }
 
 func (m *marker) reachSlots(s span) {
@@ -81,31 +90,57 @@ func (m *marker) reachSlots(s span) {
 	}
 }
 
-// scan marks an object and reaches what it refers to, unless it is marked already.
+// scan marks an object and those that it leads to in the same card, as most of a small structure
+// is. They need no tasks, and share one store to the mark table. Until that store another worker
+// may scan them too, which only wastes time, except with the shapes that scanRest takes.
 func (m *marker) scan(at uint64) {
-	class := m.class(*m.word(at))
-	words := m.size(at, class) >> abi.RefShift
-	if m.large.contains(at) {
-		words = 1 // it will not move, so its size is not needed
-	}
-	first := at >> abi.RefShift & markMask
-	if !m.claim(m.marks.at(at>>abi.CardShift), ^uint64(0)>>((64-min(words, 64))&63)<<first) {
-		return
-	}
-	if first+words > 64 {
-		m.markTail(span{at, at + words<<abi.RefShift})
-	}
-	if class.Flags&abi.ClassUnloadable != 0 {
-		if cells := view[abi.ClassCells](m.memory, uint64(class.Cells)); cells.Reached == 0 {
-			cells.Reached = 1
+	mem, card := m.memory, at>>abi.CardShift
+	word := m.marks.at(card)
+	marked := *word
+	for waiting := uint64(1) << (at >> abi.RefShift & markMask) &^ marked; waiting != 0; waiting &^= marked {
+		first := uint64(bits.TrailingZeros64(waiting)) & markMask
+		at := card<<abi.CardShift + first<<abi.RefShift
+		class := mem.class(*mem.word(at))
+		size, slots, mask := uint64(class.Size), at+abi.HeaderSize, class.RefMask
+		if !isPlain(class) {
+			if length := mem.length(at); isArray(class) && length < 64 {
+				size = ArraySize(length, class.ElementShift)
+				if class.Shape == abi.ShapeRefArray {
+					slots, mask = at+abi.ArrayData, 1<<(length&63)-1
+				}
+			} else {
+				var isOurs bool
+				if size, isOurs = m.scanRest(at, class); !isOurs {
+					marked |= 1 << first
+					continue
+				}
+			}
 		}
+		if marked |= marksOf(at, size); first<<abi.RefShift+size > abi.CardSize {
+			m.markTail(span{at, at + size})
+		}
+		if class.Flags&abi.ClassUnloadable != 0 {
+			if cells := view[abi.ClassCells](mem, uint64(class.Cells)); cells.Reached == 0 {
+				cells.Reached = 1
+			}
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			if ref := *mem.slot(slots + uint64(bits.TrailingZeros64(mask))*abi.RefSize); uint64(ref)>>markShift == card {
+				waiting |= 1 << (ref & markMask)
+			} else {
+				m.reach(ref)
+			}
+		}
+		m.credit--
 	}
-	for mask := class.RefMask; mask != 0; mask &= mask - 1 {
-		m.reach(*m.slot(at + abi.HeaderSize + uint64(bits.TrailingZeros64(mask))*abi.RefSize))
+	if marked&^*word != 0 {
+		m.claim(word, marked)
 	}
-	if !isPlain(class) && class.Shape != abi.ShapePrimitiveArray {
-		m.scanRest(at, class)
-	}
+}
+
+// marksOf returns an object's bits in the mark word of its first card.
+func marksOf(at, size uint64) uint64 {
+	return ^uint64(0) >> ((64 - min(size>>abi.RefShift, 64)) & 63) << (at >> abi.RefShift & markMask)
 }
 
 // claim sets some bits of the mark table, and reports whether they were clear.
@@ -130,18 +165,25 @@ func (m *marker) markTail(object span) {
 	}
 }
 
-// scanRest reaches the slots that are not in the class's mask.
-func (m *marker) scanRest(at uint64, class *abi.Class) {
-	if class.Shape == abi.ShapeRefArray {
-		if elements := m.elementsOf(at); elements.size() <= slotsAtOnce {
-			m.reachSlots(elements)
-		} else {
-			m.pushSpan(taskSlots, elements)
+// scanRest claims an object, reaches the slots that are not in its class's mask, and returns the
+// size to mark. It does nothing if another worker has the object.
+func (m *marker) scanRest(at uint64, class *abi.Class) (size uint64, isOurs bool) {
+	if size = m.size(at, class); m.large.contains(at) {
+		size = abi.ObjectAlignment // it will not move, so its size is not needed
+	}
+	switch {
+	case class.Shape == abi.ShapePrimitiveArray:
+	case !m.claim(m.marks.at(at>>abi.CardShift), marksOf(at, size)):
+		return 0, false
+	case class.Shape != abi.ShapeRefArray:
+		m.eachDistantSlot(at, class, m.reachSlot)
+		if references := &m.collection.references; isReference(class) && references.discover(&m.worker, at, class.Shape, m.floor) {
+			m.reachSlot(references.referentOf(at))
 		}
-		return
+	case m.elementsOf(at).size() <= slotsAtOnce:
+		m.reachSlots(m.elementsOf(at))
+	default:
+		m.pushSpan(taskSlots, m.elementsOf(at))
 	}
-	m.eachDistantSlot(at, class, m.reachSlot)
-	if references := &m.collection.references; isReference(class) && references.discover(&m.worker, at, class.Shape, m.floor) {
-		m.reachSlot(references.referentOf(at))
-	}
+	return size, true
 }
