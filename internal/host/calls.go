@@ -44,7 +44,7 @@ func Restart[T any](call func() (T, error)) (T, error) {
 
 // Poll is poll(2) on kernel descriptors.
 func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (int, error) {
-	return h.Await(c, fds, timeout, func() (int, error) { return pollNow(fds) })
+	return h.Await(c, fds, timeout, func() (int, error) { return pollBriefly(fds, 0) })
 }
 
 // Await repeats a check that never blocks until it finds something, fails or the timeout
@@ -88,6 +88,9 @@ func (h *Host) Signal(id int64) { h.poller.signal(id) }
 
 // Poll waits for events on the descriptor and returns those that it has.
 func (d *Descriptor) Poll(c Caller, events int16, timeout time.Duration) (int16, error) {
+	if events == unix.POLLIN && timeout != 0 {
+		d.linger(c)
+	}
 	fds := [1]unix.PollFd{{Fd: int32(d.fd), Events: events}}
 	_, err := d.host.Poll(c, fds[:], timeout)
 	return fds[0].Revents, err
@@ -101,12 +104,18 @@ func (d *Descriptor) Input(c Caller, call func(fd int) (int, error)) (int, error
 			return 0, err
 		}
 	}
+	if d.Kind() == Blocking {
+		d.linger(c)
+	}
 	return d.attempt(c, unix.POLLIN, call)
 }
 
 // Output makes a system call that gives something to the descriptor, and waits as the
 // descriptor's kind demands.
 func (d *Descriptor) Output(c Caller, call func(fd int) (int, error)) (int, error) {
+	if d.lingering.asker.Load() != c.ID {
+		d.lingering.asker.Store(c.ID)
+	}
 	if d.Kind() != Shared || d.writer != nil {
 		return d.attempt(c, unix.POLLOUT, call)
 	}

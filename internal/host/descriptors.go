@@ -29,12 +29,13 @@ const (
 // Closing takes effect when the last user releases it, so that a call never lands on
 // another file that has been given the same number.
 type Descriptor struct {
-	host     *Host
-	fd       int       // -1 if writer is set
-	writer   io.Writer // an output stream that is not a file
-	borrowed bool      // fd is not ours to close
-	kind     atomic.Uint32
-	users    atomic.Int32 // the table counts as one
+	host      *Host
+	fd        int       // -1 if writer is set
+	writer    io.Writer // an output stream that is not a file
+	borrowed  bool      // fd is not ours to close
+	kind      atomic.Uint32
+	users     atomic.Int32 // the table counts as one
+	lingering lingering
 }
 
 func (h *Host) newDescriptor(fd int, kind Kind) *Descriptor {

@@ -5,7 +5,7 @@
 // No call waits in the kernel for another party. Sockets and pipes are always in
 // non-blocking mode, and a call that Java wants to block parks its goroutine in Go's own
 // poller. So a waiting thread takes no OS thread, and can be woken by [Host.Signal] or by
-// the end of the VM. Errors are [unix.Errno] values unless they come from a caller's stream.
+// the end of the VM. At most it lingers in the kernel for a moment first. Errors are [unix.Errno] values unless they come from a caller's stream.
 package host
 
 import (

@@ -212,14 +212,14 @@ func BenchmarkNewAndClose(b *testing.B) {
 func BenchmarkRoundTrip(b *testing.B) {
 	near, far := socketPair(b, newHost(b, Config{}))
 	go func() {
-		for buffer := make([]byte, 1); ; _, _ = far.Write(Caller{}, buffer) {
-			if _, err := far.Read(Caller{}, buffer); err != nil {
+		for buffer := make([]byte, 1); ; _, _ = far.Write(Caller{ID: 1}, buffer) {
+			if _, err := far.Read(Caller{ID: 1}, buffer); err != nil {
 				return
 			}
 		}
 	}()
 	for buffer := make([]byte, 1); b.Loop(); {
-		_, _ = near.Write(Caller{}, buffer)
-		_, _ = near.Read(Caller{}, buffer)
+		_, _ = near.Write(Caller{ID: 2}, buffer)
+		_, _ = near.Read(Caller{ID: 2}, buffer)
 	}
 }

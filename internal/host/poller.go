@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,6 +23,7 @@ type poller struct {
 	all      map[*waiter]struct{}
 	spare    sync.Pool // of waiters
 	closed   bool
+	wakes    atomic.Uint32 // counts the waiters that events have woken
 }
 
 type interest struct {
@@ -176,6 +178,7 @@ func (p *poller) deliver(fd int32, events int16) {
 	p.byFD[fd] = slices.DeleteFunc(p.byFD[fd], func(i interest) bool {
 		ready := events&(i.events|unix.POLLERR|unix.POLLHUP) != 0
 		if ready {
+			p.wakes.Add(1)
 			i.waiter.wake(nil)
 		}
 		return ready

@@ -1,12 +1,13 @@
 package host
 
 import (
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// The system calls here never wait, so Go's scheduler is not told of them. Telling it takes time,
+// The system calls here wait no longer than a moment, so Go's scheduler is not told of them. Telling it takes time,
 // and whenever the kernel runs another process in such a call, as a write to a socket invites it
 // to, Go would hand the processor to one more OS thread.
 
@@ -28,9 +29,9 @@ func TakeEvents(epoll int, events []unix.EpollEvent) (int, error) {
 	return quickCall(unix.SYS_EPOLL_PWAIT, epoll, events)
 }
 
-func pollNow(fds []unix.PollFd) (int, error) {
-	var now unix.Timespec
-	n, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(unsafe.SliceData(fds))), uintptr(len(fds)), uintptr(unsafe.Pointer(&now)), 0, 0, 0)
+func pollBriefly(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	left := unix.NsecToTimespec(int64(timeout))
+	n, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(unsafe.SliceData(fds))), uintptr(len(fds)), uintptr(unsafe.Pointer(&left)), 0, 0, 0)
 	return quickResult(n, errno)
 }
 

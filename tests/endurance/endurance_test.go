@@ -70,10 +70,11 @@ func TestDroppedLoadersTakeNoMemory(t *testing.T) {
 	for _, c := range []struct {
 		name, cache string
 		arguments   []string
+		kept        int // megabytes of dead classes that the cache may hold on to, so as to save them
 	}{
-		{"plain", "off", []string{"-Xmn8m", "Loaders", "Plain", "60000"}},
-		{"mixed", cache, few},
-		{"mixed again", cache, few},
+		{"plain", "off", []string{"-Xmn8m", "Loaders", "Plain", "60000"}, 0},
+		{"mixed", cache, few, 24},
+		{"mixed again", cache, few, 0},
 	} {
 		result := run(t, c.cache, nil, c.arguments...)
 		type sample struct{ defined, unloaded, peak int }
@@ -88,7 +89,7 @@ func TestDroppedLoadersTakeNoMemory(t *testing.T) {
 			t.Fatalf("%s: %+v", c.name, result)
 		}
 		t.Log(c.name, samples)
-		if half, last := samples[4], samples[9]; last.unloaded < last.defined/2 || last.peak > half.peak*5/4 {
+		if half, last := samples[4], samples[9]; last.unloaded < last.defined/2 || last.peak > half.peak*6/5+c.kept {
 			t.Errorf("%s: memory grows from %+v to %+v", c.name, half, last)
 		}
 	}

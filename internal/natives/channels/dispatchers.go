@@ -41,7 +41,12 @@ func buffersAt(address int64, count int32) [][]byte {
 }
 
 func read(t *vm.Thread, descriptor heap.Ref, address int64, length int32, throw func(*vm.Thread, error) error) (int32, error) {
-	n, err := use(t, descriptor, func(d *host.Descriptor, c host.Caller) (int, error) { return d.Read(c, posix.Bytes(address, length)) })
+	caller, n := posix.Interruptible(t), 0
+	d, err := posix.Begin(t, posix.Number(t, descriptor))
+	if err == nil {
+		n, err = d.Read(caller, posix.Bytes(address, length))
+		d.End()
+	}
 	return inputStatus[int32](t, n, err, throw)
 }
 
@@ -53,7 +58,12 @@ func readVector(t *vm.Thread, descriptor heap.Ref, address int64, count int32, t
 }
 
 func write(t *vm.Thread, descriptor heap.Ref, address int64, length int32, throw func(*vm.Thread, error) error) (int32, error) {
-	n, err := use(t, descriptor, func(d *host.Descriptor, c host.Caller) (int, error) { return d.Write(c, posix.Bytes(address, length)) })
+	caller, n := posix.Interruptible(t), 0
+	d, err := posix.Begin(t, posix.Number(t, descriptor))
+	if err == nil {
+		n, err = d.Write(caller, posix.Bytes(address, length))
+		d.End()
+	}
 	return status[int32](t, n, err, throw)
 }
 

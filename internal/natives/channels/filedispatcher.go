@@ -17,9 +17,16 @@ func query[T any](t *vm.Thread, descriptor heap.Ref, calls func(fd int) (T, erro
 	return result, posix.ThrowIO(t, err)
 }
 
+// readAt leaves it to the library to try again after a signal.
+//
 //java:static sun/nio/ch/UnixFileDispatcherImpl.pread0(Ljava/io/FileDescriptor;JIJ)I
 func readAt(t *vm.Thread, descriptor heap.Ref, address int64, length int32, position int64) (int32, error) {
-	n, err := posix.Query(t, posix.Number(t, descriptor), func(fd int) (int, error) { return unix.Pread(fd, posix.Bytes(address, length), position) })
+	file, err := posix.Begin(t, posix.Number(t, descriptor))
+	n := 0
+	if err == nil {
+		n, err = unix.Pread(file.FD(), posix.Bytes(address, length), position)
+		file.End()
+	}
 	return inputStatus[int32](t, n, err, posix.ThrowIO)
 }
 
@@ -123,9 +130,9 @@ func lock(t *vm.Thread, descriptor heap.Ref, blocking bool, position, size int64
 	}
 	defer d.Release()
 	taken := false
-	t.InSystem(func() {
+	_, err = posix.Wait(t, func() (struct{}, error) {
 		// Only a real signal could end a wait in the kernel.
-		err = h.Retry(caller, func() (bool, error) {
+		return struct{}{}, h.Retry(caller, func() (bool, error) {
 			if err := setLock(d.FD(), lockType, position, size); err != unix.EAGAIN && err != unix.EACCES {
 				taken = err == nil
 				return true, err

@@ -31,23 +31,20 @@ func Uninterruptible(t *vm.Thread) host.Caller { return host.Caller{Done: t.Done
 
 // Wait runs code that may wait for another party through the host, with the thread stopped.
 func Wait[T any](t *vm.Thread, calls func() (T, error)) (result T, err error) {
-	t.InSystem(func() { result, err = calls() })
-	return result, err
+	t.BeginSystem()
+	defer t.EndSystem()
+	return calls()
 }
 
 // Call runs system calls that may be slow, such as those on a disk, with the thread stopped.
 // It repeats them if a signal interrupts them.
 func Call[T any](t *vm.Thread, calls func() (T, error)) (result T, err error) {
-	t.Blocking(func() { result, err = onThread(t, calls) })
-	return result, err
-}
-
-// onThread makes system calls once there is an OS thread for them.
-func onThread[T any](t *vm.Thread, calls func() (T, error)) (T, error) {
 	h, virtual := t.VM().Host(), t.IsVirtual()
-	h.BeginCall(virtual)
-	result, err := host.Restart(calls)
-	h.EndCall(virtual)
+	t.Blocking(func() {
+		h.BeginCall(virtual)
+		result, err = host.Restart(calls)
+		h.EndCall(virtual)
+	})
 	return result, err
 }
 
@@ -57,22 +54,50 @@ func Do(t *vm.Thread, calls func() error) error {
 	return err
 }
 
-// Use runs calls on the descriptor that Java knows by a number, with the thread stopped. Those on a
-// file count as processor time, since the kernel's cache serves most of them.
+// Access is a stopped thread's use of a descriptor. Calls on a file count as processor time, since the
+// kernel's cache serves most of them.
+type Access struct {
+	*host.Descriptor
+	t      *vm.Thread
+	isFile bool
+}
+
+// Begin stops a thread for calls on the descriptor that Java knows by a number, until [Access.End].
+// The commonest calls use it in place of [Use], since the processor mispredicts the return from
+// each function that a system call is made in.
+func Begin(t *vm.Thread, number int32) (Access, error) {
+	h := t.VM().Host()
+	d, err := h.Acquire(number)
+	if err != nil {
+		return Access{}, err
+	}
+	a := Access{d, t, d.Kind() == host.File}
+	if t.BeginSystem(); a.isFile {
+		h.BeginCall(t.IsVirtual())
+	}
+	return a, nil
+}
+
+// End makes the thread running again.
+func (a Access) End() {
+	if a.Release(); a.isFile {
+		a.t.VM().Host().EndCall(a.t.IsVirtual())
+	}
+	a.t.EndSystem()
+}
+
+// Use runs calls between [Begin] and [Access.End]. On a file it repeats them if a signal interrupts them.
 func Use[T any](t *vm.Thread, number int32, calls func(*host.Descriptor) (T, error)) (result T, err error) {
-	d, err := t.VM().Host().Acquire(number)
+	a, err := Begin(t, number)
 	if err != nil {
 		return result, err
 	}
-	defer d.Release()
-	t.InSystem(func() {
-		if d.Kind() == host.File {
-			result, err = onThread(t, func() (T, error) { return calls(d) })
-		} else {
-			result, err = calls(d)
+	defer a.End()
+	for {
+		if result, err = calls(a.Descriptor); err != unix.EINTR || !a.isFile {
+			return result, err
 		}
-	})
-	return result, err
+	}
 }
 
 // Query is [Use] for calls that need only the kernel's descriptor.
