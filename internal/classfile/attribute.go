@@ -61,7 +61,7 @@ func introduced(name string) uint16 {
 }
 
 // Major returns the major version of the class that the pool belongs to.
-func (p Pool) Major() uint16 { return u2(p.Data, 6) }
+func (p Pool) Major() uint16 { return u2(p.Data(), 6) }
 
 // Attributes yields the name and body of every attribute in a list.
 func (p Pool) Attributes(a Attributes) iter.Seq2[string, []byte] {
@@ -70,9 +70,9 @@ func (p Pool) Attributes(a Attributes) iter.Seq2[string, []byte] {
 			return
 		}
 		at := uint32(a) + 2
-		for range u2(p.Data, uint32(a)) {
-			end := at + 6 + u4(p.Data, at+2)
-			if !yield(p.UTF8(indexAt(p.Data, at)), p.Data[at+6:end]) {
+		for range u2(p.Data(), uint32(a)) {
+			end := at + 6 + u4(p.Data(), at+2)
+			if !yield(p.UTF8(indexAt(p.Data(), at)), p.Data()[at+6:end]) {
 				return
 			}
 			at = end
@@ -102,7 +102,7 @@ func skipAttributes(data []byte, at uint32) uint32 {
 }
 
 // offsetOf returns where an attribute's body starts: it keeps the rest of Data as its capacity.
-func (p Pool) offsetOf(body []byte) uint32 { return uint32(cap(p.Data) - cap(body)) }
+func (p Pool) offsetOf(body []byte) uint32 { return uint32(cap(p.Data()) - cap(body)) }
 
 // IndexList is a view of consecutive constant pool indices.
 type IndexList []byte
@@ -256,8 +256,8 @@ func (p Pool) Record(class Attributes) ([]RecordComponent, bool) {
 	components := make([]RecordComponent, u2(body, 0))
 	at := p.offsetOf(body) + 2
 	for i := range components {
-		components[i] = RecordComponent{indexAt(p.Data, at), indexAt(p.Data, at+2), Attributes(at + 4)}
-		at = skipAttributes(p.Data, at+4)
+		components[i] = RecordComponent{indexAt(p.Data(), at), indexAt(p.Data(), at+2), Attributes(at + 4)}
+		at = skipAttributes(p.Data(), at+4)
 	}
 	return components, true
 }

@@ -77,7 +77,7 @@ func (p Pool) Literal(i Index) []byte {
 	if tag == TagUtf8 {
 		size += len(p.UTF8(i))
 	}
-	return p.Data[p.Offsets[i]:][:size]
+	return p.Data()[p.Offsets()[i]:][:size]
 }
 
 func (p Pool) lineNumbers(code Code) (rows []byte) {

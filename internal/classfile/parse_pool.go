@@ -9,7 +9,7 @@ func (p *parser) readPool() {
 		p.fail("Illegal constant pool size %d", count)
 	}
 	data, offsets := p.Data, make([]uint32, count)
-	p.Pool = Pool{data, offsets}
+	p.Pool = NewPool(data, offsets)
 	for i := 1; i < count; i++ {
 		// Each entry is followed by at least one byte, so the next tag is there.
 		at := p.at

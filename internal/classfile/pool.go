@@ -93,27 +93,41 @@ func (k RefKind) Opcode() Opcode {
 	}[k]
 }
 
-// Pool is a view of a constant pool.
+// Pool is a view of a constant pool. It is two slices without their capacities, because Go keeps
+// four words in registers, and would copy six through memory at every call.
 type Pool struct {
-	Data    []byte   // the whole class file
-	Offsets []uint32 // of each entry's tag in Data; 0 for slot 0 and the second slots of longs and doubles
+	data    *byte
+	size    int
+	offsets *uint32
+	count   int
 }
 
+// NewPool returns the view that has the given [Pool.Data] and [Pool.Offsets].
+func NewPool(data []byte, offsets []uint32) Pool {
+	return Pool{unsafe.SliceData(data), len(data), unsafe.SliceData(offsets), len(offsets)}
+}
+
+// Data returns the whole class file.
+func (p Pool) Data() []byte { return unsafe.Slice(p.data, p.size) }
+
+// Offsets returns where each entry's tag is in Data; 0 for slot 0 and the second slots of longs and doubles.
+func (p Pool) Offsets() []uint32 { return unsafe.Slice(p.offsets, p.count) }
+
 // Len returns constant_pool_count: one more than the highest index.
-func (p Pool) Len() int { return len(p.Offsets) }
+func (p Pool) Len() int { return p.count }
 
 // Tag returns the kind of entry i, or TagNone if i is out of range or unusable.
 func (p Pool) Tag(i Index) Tag {
-	if int(i) >= len(p.Offsets) || p.Offsets[i] == 0 {
+	if int(i) >= p.count || p.Offsets()[i] == 0 {
 		return TagNone
 	}
-	return Tag(p.Data[p.Offsets[i]])
+	return Tag(p.Data()[p.Offsets()[i]])
 }
 
 // UTF8 returns a Utf8 entry. The string shares the class bytes.
 func (p Pool) UTF8(i Index) string {
-	at := p.Offsets[i]
-	text := p.Data[int(at)+3 : int(at)+3+int(u2(p.Data, at+1))]
+	entry := p.Data()[p.Offsets()[i]:]
+	text := entry[3:][:u2(entry, 1)]
 	// Class bytes never change, which is all that a string requires.
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
@@ -133,8 +147,8 @@ func (p Pool) Operands(i Index) (first, second Index) {
 	return 0, 0
 }
 
-func (p Pool) first(i Index) Index  { return indexAt(p.Data, p.Offsets[i]+1) }
-func (p Pool) second(i Index) Index { return indexAt(p.Data, p.Offsets[i]+3) }
+func (p Pool) first(i Index) Index  { return indexAt(p.Data(), p.Offsets()[i]+1) }
+func (p Pool) second(i Index) Index { return indexAt(p.Data(), p.Offsets()[i]+3) }
 
 // ClassName returns the internal name or array descriptor in a Class entry.
 func (p Pool) ClassName(i Index) string { return p.UTF8(p.first(i)) }
@@ -143,15 +157,15 @@ func (p Pool) ClassName(i Index) string { return p.UTF8(p.first(i)) }
 func (p Pool) StringValue(i Index) string { return p.UTF8(p.first(i)) }
 
 // Int returns an Integer entry, or the bits of a Float entry.
-func (p Pool) Int(i Index) int32 { return int32(u4(p.Data, p.Offsets[i]+1)) }
+func (p Pool) Int(i Index) int32 { return int32(u4(p.Data(), p.Offsets()[i]+1)) }
 
 // Float returns a Float entry.
 func (p Pool) Float(i Index) float32 { return math.Float32frombits(uint32(p.Int(i))) }
 
 // Long returns a Long entry, or the bits of a Double entry.
 func (p Pool) Long(i Index) int64 {
-	at := p.Offsets[i]
-	return int64(u4(p.Data, at+1))<<32 | int64(u4(p.Data, at+5))
+	at := p.Offsets()[i]
+	return int64(u4(p.Data(), at+1))<<32 | int64(u4(p.Data(), at+5))
 }
 
 // Double returns a Double entry.
@@ -173,8 +187,8 @@ func (p Pool) Descriptor(i Index) string { return p.UTF8(p.second(p.second(i))) 
 
 // MethodHandle returns a MethodHandle entry's kind and member reference.
 func (p Pool) MethodHandle(i Index) (RefKind, Index) {
-	at := p.Offsets[i]
-	return RefKind(p.Data[at+1]), indexAt(p.Data, at+2)
+	at := p.Offsets()[i]
+	return RefKind(p.Data()[at+1]), indexAt(p.Data(), at+2)
 }
 
 // MethodType returns the descriptor in a MethodType entry.

@@ -216,7 +216,7 @@ func (c *Class) File() []byte { return values[byte](c.base(), c.file) }
 
 // Pool returns the symbolic half of the run-time constant pool.
 func (c *Class) Pool() classfile.Pool {
-	return classfile.Pool{Data: c.File(), Offsets: values[uint32](c.base(), c.poolOffsets)}
+	return classfile.NewPool(c.File(), values[uint32](c.base(), c.poolOffsets))
 }
 
 // Attribute returns the body of one of the class's attributes.

@@ -60,7 +60,7 @@ func (n *Arena) Define(d Definition, a Activation) (*Class, error) {
 		methods     = p.add(len(file.Methods), region.SizeOf[Method]())
 		fieldIndex  = p.add(int(indexSize(len(file.Fields))), 2)
 		fields      = p.add(len(file.Fields), region.SizeOf[Field]())
-		poolOffsets = p.add(len(file.Pool.Offsets), 4)
+		poolOffsets = p.add(len(file.Pool.Offsets()), 4)
 		links       = p.add(linkTableLength(file.Pool), 4)
 		data        = span{length: uint32(len(file.Data))}
 	)
@@ -84,7 +84,7 @@ func (n *Arena) Define(d Definition, a Activation) (*Class, error) {
 		This: file.This, Kind: 'L', Trusted: d.Trusted,
 	}
 	copy(c.File(), file.Data)
-	copy(c.Pool().Offsets, file.Pool.Offsets)
+	copy(c.Pool().Offsets(), file.Pool.Offsets())
 	c.describe(d, name.in(at))
 	c.placeInHierarchy(d.Super, !c.IsInterface(), table.in(at), secondaries)
 	c.declareMembers(file)

@@ -55,7 +55,7 @@ func (n *Arena) DefineVersion(c *Class, file *classfile.File, entry uintptr) (*C
 	var (
 		methods     = p.add(len(file.Methods), region.SizeOf[Method]())
 		fields      = p.add(len(file.Fields), region.SizeOf[Field]())
-		poolOffsets = p.add(len(file.Pool.Offsets), 4)
+		poolOffsets = p.add(len(file.Pool.Offsets()), 4)
 		links       = p.add(linkTableLength(file.Pool), 4)
 		data        = span{length: uint32(len(file.Data))}
 	)
@@ -72,7 +72,7 @@ func (n *Arena) DefineVersion(c *Class, file *classfile.File, entry uintptr) (*C
 	v.methods, v.fields, v.poolOffsets, v.links, v.file = methods.in(at), fields.in(at), poolOffsets.in(at), links.in(at).start, data
 	v.Attributes, v.Major, v.Minor, v.This = file.Attributes, file.Major, file.Minor, file.This
 	copy(v.File(), file.Data)
-	copy(v.Pool().Offsets, file.Pool.Offsets)
+	copy(v.Pool().Offsets(), file.Pool.Offsets())
 	v.redeclareMembers(c, file)
 	if err := v.placeCells(n); err != nil {
 		return nil, err

@@ -29,12 +29,12 @@ func TestOffsetsMatchTheStructs(t *testing.T) {
 
 // poolNaming returns a pool whose constant 1 is a Methodref.
 func poolNaming(class, name string) *classfile.Pool {
-	pool := &classfile.Pool{Data: []byte{0}, Offsets: []uint32{0}}
+	data, offsets := []byte{0}, []uint32{0}
 	text := func(s string) string { return "\x01\x00" + string(rune(len(s))) + s }
 	for _, entry := range []string{"\x0a\x00\x02\x00\x03", "\x07\x00\x04", "\x0c\x00\x05\x00\x06", text(class), text(name), text("()V")} {
-		pool.Offsets, pool.Data = append(pool.Offsets, uint32(len(pool.Data))), append(pool.Data, entry...)
+		offsets, data = append(offsets, uint32(len(data))), append(data, entry...)
 	}
-	return pool
+	return new(classfile.NewPool(data, offsets))
 }
 
 func TestPolymorphicNamesMatchTheLibrary(t *testing.T) {

@@ -171,7 +171,7 @@ func localAt(m *vm.Method, slot, pc int, held classfile.Kind) (string, classfile
 func (c *camera) listingOf(m *vm.Method) *Listing {
 	if c.listings[m] == nil {
 		pool := m.Class().Pool()
-		pool.Data = slices.Clone(pool.Data) // a listing may outlive its class
+		pool = classfile.NewPool(slices.Clone(pool.Data()), pool.Offsets()) // a listing may outlive its class
 		code := classview.DescribeCode(pool, m.DeclaredCode())
 		c.listings[m] = &Listing{report.Text(classfile.JavaMethod(m.Class().Name(), m.Name(), m.Descriptor())), code}
 	}

@@ -121,8 +121,8 @@ func (r *startRecorder) keepRoot(root abi.Offset, object heap.Ref) {
 func (r *startRecorder) describeClass(c *methodarea.Class) {
 	r.keepRoot(c.Mirror, r.vm.Heap().Root(c.Mirror))
 	pool := c.Pool()
-	linked := make([]bool, len(pool.Offsets))
-	for i, offset := range pool.Offsets {
+	linked := make([]bool, len(pool.Offsets()))
+	for i, offset := range pool.Offsets() {
 		linked[i] = offset != 0 && r.describeLink(c, classfile.Index(i))
 	}
 	if r.stages[c] == methodarea.Initialised {
