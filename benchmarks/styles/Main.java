@@ -6,7 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 
 public class Main {
-    static final List<Class<?>> GROUPS = List.of(Numeric.class, Structures.class, Text.class, Library.class, Services.class, Platform.class);
+    static final List<Class<?>> GROUPS = List.of(Numeric.class, Structures.class, Text.class, Library.class,
+            Services.class, Threads.class, Introspection.class, Platform.class, Resources.class);
 
     public static void main(String[] args) throws Exception {
         if (args.length == 0) {

@@ -167,35 +167,4 @@ public class Platform {
     public static long tlsHandshakes() throws Exception { return Secure.echo(1, 1); }
 
     public static long tlsBulk() throws Exception { return Secure.echo(200, 32 << 10); }
-
-    static long onVirtualThreads(Callable<Integer> task) throws Exception {
-        long sum = 0;
-        try (var pool = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<Integer> result : pool.invokeAll(java.util.Collections.nCopies(2000, task))) sum += result.get();
-        }
-        return sum;
-    }
-
-    public static long virtualThreads() throws Exception { return onVirtualThreads(() -> { Thread.yield(); return 1; }); }
-
-    public static long virtualThreadsBrief() throws Exception { return onVirtualThreads(() -> 1); }
-
-    public static long virtualThreadsAsleep() throws Exception { return onVirtualThreads(() -> { Thread.sleep(1); return 1; }); }
-
-    public static long virtualThreadsAllBlocked() throws Exception {
-        var all = new CountDownLatch(2000);
-        return onVirtualThreads(() -> { all.countDown(); all.await(); return 1; });
-    }
-
-    public static long virtualHandOffs() throws Exception { return handOffs(Executors.newVirtualThreadPerTaskExecutor()); }
-
-    public static long platformHandOffs() throws Exception { return handOffs(Executors.newCachedThreadPool()); }
-
-    static long handOffs(ExecutorService pool) throws Exception {
-        var queue = new SynchronousQueue<Integer>();
-        try (pool) {
-            pool.submit(() -> { for (int i = 0; i < 5000; i++) queue.put(i); return null; });
-            return pool.submit(() -> { long sum = 0; for (int i = 0; i < 5000; i++) sum += queue.take(); return sum; }).get();
-        }
-    }
 }

@@ -3,7 +3,6 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
 import java.util.*;
-import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntSupplier;
@@ -67,29 +66,6 @@ public class Services {
             try { table.put(i & 63, i & 127); } finally { lock.unlock(); }
         }
         return text.length() + table.size();
-    }
-
-    static void together(int count, Runnable work) throws InterruptedException {
-        List<Thread> threads = new ArrayList<>();
-        for (int i = 0; i < count; i++) threads.add(Thread.ofPlatform().start(work));
-        for (Thread thread : threads) thread.join();
-    }
-
-    public static long contendedLocks() throws InterruptedException {
-        long[] total = {0};
-        together(4, () -> { for (int i = 0; i < 200_000; i++) synchronized (total) { total[0] += i; } });
-        return total[0];
-    }
-
-    public static long threadStarts() throws InterruptedException {
-        LongAdder started = new LongAdder();
-        together(200, started::increment);
-        return started.sum();
-    }
-
-    public static long futures() {
-        return java.util.stream.IntStream.range(0, 10_000).mapToObj(i -> CompletableFuture.supplyAsync(() -> i, ForkJoinPool.commonPool()).thenApply(n -> n * 2L))
-                .toList().stream().mapToLong(CompletableFuture::join).sum();
     }
 
     static final ThreadLocal<int[]> SCRATCH = ThreadLocal.withInitial(() -> new int[1]);
