@@ -81,7 +81,7 @@ public class Resources {
     }
 
     public static long smallDeflations() {
-        byte[] text = Text.PROSE.substring(0, 500).getBytes(), packed = new byte[1000];
+        byte[] text = Text.PROSE.substring(0, 250).repeat(2).getBytes(), packed = new byte[1000];
         long count = 0;
         for (int i = 0; i < 100; i++) {
             try (var deflater = new Deflater()) {

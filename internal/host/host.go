@@ -33,6 +33,7 @@ type Host struct {
 	config      Config
 	descriptors descriptorTable
 	poller      poller
+	alarm       alarm
 	memory      Memory
 	objects     objectTable
 	threads     threadBudget
@@ -63,6 +64,7 @@ func (h *Host) Prepare() error {
 // off-heap memory any longer.
 func (h *Host) Close() error {
 	h.poller.close()
+	h.alarm.close()
 	h.descriptors.closeAll()
 	h.pumps.Wait()
 	h.objects.clear()

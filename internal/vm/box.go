@@ -16,11 +16,11 @@ var boxes = [...]struct {
 
 // Box wraps a primitive value in a new object. A reference comes back as it is, and void as null.
 func (t *Thread) Box(kind classfile.Kind, v Value) (heap.Ref, error) {
-	for _, box := range boxes {
-		if box.kind != kind {
+	for i := range boxes {
+		if boxes[i].kind != kind {
 			continue
 		}
-		c, err := t.BootClass(box.name)
+		c, err := t.boxClass(i)
 		if err != nil {
 			return 0, err
 		}
@@ -36,11 +36,19 @@ func (t *Thread) Box(kind classfile.Kind, v Value) (heap.Ref, error) {
 	return v.Ref(), nil
 }
 
+func (t *Thread) boxClass(i int) (c *Class, err error) {
+	if c = t.vm.boxClasses[i].Load(); c == nil {
+		c, err = t.BootClass(boxes[i].name)
+		t.vm.boxClasses[i].Store(c)
+	}
+	return c, err
+}
+
 // Unbox returns what a wrapper object holds. For any other reference the kind is 'L'.
 func (t *Thread) Unbox(object heap.Ref) (classfile.Kind, Value) {
 	if object != 0 {
 		name := t.ClassOf(object).Name()
-		for _, box := range boxes {
+		for _, box := range &boxes {
 			if box.name == name {
 				return box.kind, t.Load(box.kind, object.Distance()+uint64(t.FieldOffset(object, "value")))
 			}

@@ -19,7 +19,7 @@ type cachedField struct {
 // program's own subclasses, which may have the same name, are passed over.
 func (t *Thread) FieldOffset(object heap.Ref, name string) uint32 {
 	class := t.heap.ClassOf(object)
-	hash := uint32(class)/abi.ClassAlignment*31 + uint32(len(name))*97 + uint32(name[0])*7 + uint32(name[len(name)-1])
+	hash := uint32(class)/abi.ClassAlignment*31 + uint32(len(name))*97 + uint32(name[0])*7 + uint32(name[len(name)/2])*13 + uint32(name[len(name)-1])
 	slot := &t.vm.fieldCache[hash%fieldCacheSize]
 	if cached := slot.Load(); cached != nil && cached.class == class && cached.name == name {
 		return cached.offset

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/host"
 )
 
 // Forever is the timeout of a wait without one.
@@ -22,6 +23,16 @@ func (t *Thread) Wake() {
 // thread running, and again after each [Thread.Wake]. It may move objects.
 func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 	var expiry <-chan time.Time
+	if timeout != Forever {
+		if ready() {
+			return nil
+		}
+		expiry = t.startTimer(timeout)
+		defer t.timer.Stop()
+		if timeout < host.TimerGrain && !t.virtual { // there may be too many of those to keep in order
+			defer t.vm.Host().ClearAlarm(t.vm.Host().SetAlarm(timeout))
+		}
+	}
 	for expired := false; !ready() && !expired; {
 		if t.vm.halted.Load() {
 			return ErrHalted
@@ -40,9 +51,6 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 		if timeout == Forever {
 			<-t.wake
 		} else {
-			if expiry == nil {
-				expiry = t.startTimer(timeout)
-			}
 			select {
 			case <-t.wake:
 			case <-expiry:
@@ -51,9 +59,6 @@ func (t *Thread) Await(timeout time.Duration, ready func() bool) error {
 		}
 		t.endIdle()
 		t.enter()
-	}
-	if expiry != nil {
-		t.timer.Stop()
 	}
 	return nil
 }

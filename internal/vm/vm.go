@@ -69,6 +69,7 @@ type VM struct {
 	embedding   embedding
 	foreign     atomic.Pointer[Linker]
 
+	boxClasses  [len(boxes)]atomic.Pointer[Class]
 	returnMemos sync.Pool
 	fieldCache  [fieldCacheSize]atomic.Pointer[cachedField]
 	states      sync.Map // reflect.Type to a pointer to it
