@@ -53,6 +53,9 @@ func (vm *VM) linker() Linker {
 // Carrier returns the thread's carrier, or nil. Another thread may call it with the world stopped.
 func (t *Thread) Carrier() Carrier { return t.carrier }
 
+// EndsItsCarrier reports whether the thread has a goroutine of its own, whose OS thread ends with it.
+func (t *Thread) EndsItsCarrier() bool { return t.ownsGoroutine }
+
 // SetCarrier gives a running thread its carrier.
 func (t *Thread) SetCarrier(c Carrier) { t.carrier = c }
 

@@ -58,17 +58,14 @@ func (t *Thread) makeThreadObject(group func() heap.Ref, name string) error {
 
 // Detach ends a running thread. failure is what its work ended with: a pending
 // exception goes to the thread's uncaught exception handler.
-func (t *Thread) Detach(failure error) { t.end(failure, false) }
-
-// end is Detach. If the goroutine ends too, so can an OS thread that has C code's own state.
-func (t *Thread) end(failure error, withGoroutine bool) {
-	t.finish(failure, withGoroutine)
+func (t *Thread) Detach(failure error) {
+	t.finish(failure)
 	t.leave()
 	t.retire()
 }
 
 // finish ends the java.lang.Thread.
-func (t *Thread) finish(failure error, withGoroutine bool) {
+func (t *Thread) finish(failure error) {
 	if len(t.exits) > 0 {
 		t.dropFrames(&Entry{sp: t.stack.Top()})
 	}
@@ -82,7 +79,7 @@ func (t *Thread) finish(failure error, withGoroutine bool) {
 		t.releaseAllMonitors()
 		t.announceEnd()
 	}
-	t.dropCarrier(withGoroutine)
+	t.dropCarrier(t.ownsGoroutine)
 }
 
 func (t *Thread) dispatchUncaught(failure error) {

@@ -63,13 +63,14 @@ func (q *startQueue) runOldest() {
 	t := q.threads[0]
 	q.threads[0], q.threads = nil, q.threads[1:]
 	q.mu.Unlock()
+	t.ownsGoroutine = true
 	t.enter()
 	var err error
 	defer func() { // Go code that the thread calls may use runtime.Goexit
 		if bug := recover(); bug != nil {
 			panic(bug)
 		}
-		t.end(err, true)
+		t.Detach(err)
 	}()
 	_, err = t.CallMethod(t.Object(), "run", "()V")
 }

@@ -48,6 +48,7 @@ type Thread struct {
 	queued atomic.Uint32 // a queueState
 
 	daemon, virtual bool
+	ownsGoroutine   bool // Thread.start made one for it
 	noCollection    bool // allocation fails instead of collecting
 	settled         bool // has neither run nor held a young reference since the last collection
 

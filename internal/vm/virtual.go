@@ -114,7 +114,7 @@ func (vm *VM) work(stack stacks.Stack) {
 			panic(bug)
 		}
 		if t.Object() != 0 { // Go code that the thread called used runtime.Goexit
-			t.finish(nil, false)
+			t.finish(nil)
 		}
 		t.leave()
 		t.retire()
@@ -126,7 +126,7 @@ func (vm *VM) work(stack stacks.Stack) {
 			run = t.ClassOf(t.Object()).DeclaredMethod(methodarea.Sign("run", "()V"))
 		}
 		_, err := t.Call(run, Object(t.Object()))
-		t.finish(err, false)
+		t.finish(err)
 		t.Release(0)
 		t.block.Current, t.block.Carrier, t.block.ScopedValueCache = 0, 0, 0
 		t.permit.Store(false)

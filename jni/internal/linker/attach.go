@@ -56,7 +56,7 @@ func (l *linker) runAttached(frame *abi.CFrame) (uintptr, error) {
 			group = func() heap.Ref { return resolve(uint64(args.group)) }
 		}
 	}
-	c, err := l.newCarrier(false)
+	c, err := l.newCarrier(false, false)
 	if err != nil {
 		return 0, err
 	}

@@ -44,7 +44,7 @@ func (l *linker) carry(t *vm.Thread) error {
 			return err
 		}
 	}
-	c, err := l.newCarrier(t.IsVirtual())
+	c, err := l.newCarrier(t.IsVirtual(), t.EndsItsCarrier())
 	if err != nil {
 		return t.Throwf(vm.OutOfMemoryError, "unable to prepare a thread for native code: %v", err)
 	}
@@ -68,14 +68,39 @@ func (l *linker) admitVirtual(t *vm.Thread) (err error) {
 	return err
 }
 
-func (l *linker) newCarrier(virtual bool) (c *carrier, err error) {
+// lockMortalThread is runtime.LockOSThread on any but the process's first thread. Go never ends
+// that one, so C's thread-local destructors would not run.
+func lockMortalThread() {
+	const attempts = 4 // a goroutine that is locked already cannot move
+	moved := make(chan struct{})
+	defer close(moved)
+	runtime.LockOSThread()
+	for i := 0; i < attempts && unix.Gettid() == unix.Getpid(); i++ {
+		runtime.UnlockOSThread()
+		taken := make(chan struct{})
+		go func() { // runs next on the same thread, unless another is idle and quicker
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			close(taken)
+			<-moved
+		}()
+		<-taken
+		runtime.LockOSThread()
+	}
+}
+
+func (l *linker) newCarrier(virtual, mortal bool) (c *carrier, err error) {
 	if err := l.vm.Host().TakeThread(); err != nil {
 		if virtual {
 			<-l.virtualCarriers
 		}
 		return nil, err
 	}
-	runtime.LockOSThread()
+	if mortal {
+		lockMortalThread()
+	} else {
+		runtime.LockOSThread()
+	}
 	var here glue.Whereabouts
 	cgocall.Call(l.glue.Locate, &here)
 	c = &carrier{linker: l, env: region.Absolute[abi.Env](here.Env), virtual: virtual}
