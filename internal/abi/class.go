@@ -28,6 +28,7 @@ const (
 	ClassInterface
 	ClassPrimitive
 	ClassHidden
+	ClassOfMirrors // java.lang.Class
 )
 
 // Dimensions of a class structure.

@@ -67,6 +67,11 @@ const (
 	FixedCellsEnd = CellsStart + 256
 )
 
+// LeastStaticOffset is below the Unsafe offset of every static field, and above that of every field of
+// java.lang.Class. On HotSpot the base of a static field is its class's mirror, and many programs pass
+// that without asking. So with such an offset, any mirror stands for the [StaticsAnchor].
+const LeastStaticOffset = FixedCellsEnd - StaticsAnchor
+
 // NanoTimeOrigin is what System.nanoTime reads when the machine starts. Any value is allowed, but
 // programs take zero for "never" and expect it to be long ago.
 const NanoTimeOrigin = 24 * time.Hour

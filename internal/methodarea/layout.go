@@ -113,6 +113,8 @@ func (c *Class) classify() {
 		return
 	}
 	switch c.Name() {
+	case "java/lang/Class":
+		c.Flags |= abi.ClassOfMirrors
 	case "java/lang/Cloneable":
 		c.Flags |= abi.ClassCloneable
 	case "java/lang/ref/SoftReference":

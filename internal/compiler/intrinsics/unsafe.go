@@ -3,6 +3,7 @@ package intrinsics
 import (
 	"strings"
 
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/compiler/emit"
@@ -72,9 +73,22 @@ func (g *Generator) access(emit access, kind classfile.Kind) {
 	if kind == classfile.Reference {
 		g.declineNull(g.p[1])
 	}
+	g.anchorStatics(g.p[1], g.p[2])
 	g.loadUnsafeAddress(g.t[0], g.p[1], g.p[2])
 	emit(g, kind, asm.At(g.t[0], 0))
 	g.Return()
+}
+
+// anchorStatics replaces a mirror that is given as the base of a static field. See abi.LeastStaticOffset.
+func (g *Generator) anchorStatics(object, offset asm.Reg) {
+	ordinary := g.NewLabel()
+	g.compare(offset, asm.Below, asm.Imm(abi.LeastStaticOffset), ordinary)
+	g.BranchIfZero(object, ordinary)
+	g.LoadClass(g.t[0], object)
+	g.TestClassFlags(g.t[0], abi.ClassOfMirrors)
+	g.JumpIf(asm.Zero, ordinary)
+	g.Move(asm.W32, object, asm.Imm(int32(abi.RefAt(abi.StaticsAnchor))))
+	g.Bind(ordinary)
 }
 
 func (g *Generator) stored(kind classfile.Kind, at asm.Mem) {

@@ -16,7 +16,15 @@ func address(t *vm.Thread, base heap.Ref, offset int64) uintptr {
 	if base.IsNull() {
 		return uintptr(offset)
 	}
-	return t.VM().Space().Base() + uintptr(base.Distance()) + uintptr(offset)
+	return t.VM().Space().Base() + uintptr(distance(t, base, offset))
+}
+
+// distance is address for a base that is not null, from the start of the VM's address space.
+func distance(t *vm.Thread, base heap.Ref, offset int64) uint64 {
+	if offset >= abi.LeastStaticOffset && t.ClassOf(base).Flags&abi.ClassOfMirrors != 0 {
+		base = abi.RefAt(abi.StaticsAnchor)
+	}
+	return base.Distance() + uint64(offset)
 }
 
 func variable[T any](t *vm.Thread, base heap.Ref, offset int64) *T {
@@ -25,7 +33,7 @@ func variable[T any](t *vm.Thread, base heap.Ref, offset int64) *T {
 
 func markCard(t *vm.Thread, base heap.Ref, offset int64) {
 	if !base.IsNull() {
-		t.Heap().MarkCards(base.Distance()+uint64(offset), abi.RefSize)
+		t.Heap().MarkCards(distance(t, base, offset), abi.RefSize)
 	}
 }
 

@@ -60,6 +60,9 @@ func storageNamed(text string) (ir.Storage, string) {
 func (p *Parser) unsafeAccess(c *call, op ir.Op, storage ir.Storage, order string) bool {
 	object, offset, values := c.args[1], c.args[2], c.args[3:]
 	field := p.fieldAt(object, offset, storage)
+	if field == nil && !p.excludeMirror(c.args[0], object, offset) {
+		return false
+	}
 	if storage == ir.Reference || field != nil {
 		if !p.TypeOf(object).NonNull && !p.mayAssumeUsual() {
 			return false
@@ -92,6 +95,23 @@ func (p *Parser) unsafeAccess(c *call, op ir.Op, storage ir.Storage, order strin
 		result = p.Test(ir.NotEqual, result, p.Int(0))
 	}
 	p.returned(c, result)
+	return true
+}
+
+// excludeMirror makes sure that an access does not name a static field by a mirror, or reports that it must
+// be left to its routine. See abi.LeastStaticOffset. The library itself always asks for a field's base.
+func (p *Parser) excludeMirror(receiver, object, offset *ir.Value) bool {
+	if p.class.Trusted && p.class.Name() != "sun/misc/Unsafe" || object.IsConst() || offset.IsConst() && offset.Aux < abi.LeastStaticOffset {
+		return true
+	}
+	if class := p.facts.Class(p.TypeOf(object).Class); class != nil && class.Super() != nil && !class.IsInterface() {
+		return class.Flags&abi.ClassOfMirrors == 0
+	}
+	if !p.mayAssumeUsual() {
+		return false
+	}
+	flags := p.meta(p.classOf(p.Select(ir.Equal, object, p.Null(), receiver, object)), abi.ClassFlagBits, ir.Uint16)
+	p.guard(ir.Equal, p.With(ir.OpAnd, flags, int64(abi.ClassOfMirrors)), p.Int(0), abi.TrapIntrinsic)
 	return true
 }
 
