@@ -3,8 +3,10 @@ package vm
 import (
 	"slices"
 
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/heap"
+	"github.com/cortadovm/cortado/internal/region"
 )
 
 // Native is a native method. Its arguments and result are words of the calling
@@ -48,8 +50,11 @@ func (t *Thread) throwMissingNative(m *Method) error {
 }
 
 func (t *Thread) callNative() (result uint64, err error) {
-	m := t.vm.area.MethodOfCells(t.block.Callee)
-	native, args := (*t.vm.runtime.natives.Load())[m.State().Carries], t.block.Args[:m.ArgWords]
+	// Through the area's views this would be a chain of a dozen loads, and a fifth of a short native's time.
+	block := t.block
+	cells := region.Absolute[abi.MethodCells](block.Base + uintptr(block.Callee))
+	m := region.Absolute[Method](block.Base + uintptr(cells.Method))
+	native, args := (*t.vm.runtime.natives.Load())[cells.Carries], block.Args[:m.ArgWords]
 	t.native = m
 	if m.IsSynchronized() {
 		result, err = t.callSynchronized(m, native, args)
