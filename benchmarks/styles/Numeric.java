@@ -227,6 +227,17 @@ public class Numeric {
         return found;
     }
 
+    public static long primitiveSorts() {
+        int[] ints = INTS.clone();
+        double[] doubles = DOUBLES.clone();
+        long[] longs = new long[INTS.length];
+        Arrays.setAll(longs, i -> INTS[i] % 1000 * 7L);
+        Arrays.sort(ints);
+        Arrays.sort(doubles);
+        for (int from = 0; from < longs.length; from += 4096) Arrays.sort(longs, from, from + 4096);
+        return ints[99] + (long) (doubles[99] * 1e9) + longs[99];
+    }
+
     public static long stackMachine() {
         byte[] code = {0, 1, 2, 4, 0, 7, 3, 5, 6, 0, 3, 8, 2, 9, 7};
         long[] stack = new long[8];

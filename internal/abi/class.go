@@ -71,7 +71,8 @@ type Class struct {
 
 	Cells  Offset // of the ClassCells
 	Mirror Offset // of the root that holds the java.lang.Class; set before any instance exists
-	_      uint32
+	// Superclass is Object for an interface or an array, and zero for Object or a primitive type.
+	Superclass Offset
 }
 
 // Secondary is a slot in a class's table of secondary supertypes.
@@ -104,6 +105,7 @@ const (
 	ClassSecondaryMask = int32(unsafe.Offsetof(Class{}.SecondaryMask))
 	ClassHash          = int32(unsafe.Offsetof(Class{}.Hash))
 	ClassCellsOffset   = int32(unsafe.Offsetof(Class{}.Cells))
+	ClassSuperclass    = int32(unsafe.Offsetof(Class{}.Superclass))
 	ClassMirror        = int32(unsafe.Offsetof(Class{}.Mirror))
 
 	SecondaryTable = int32(unsafe.Offsetof(Secondary{}.Table))

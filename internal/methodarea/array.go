@@ -61,7 +61,7 @@ func (n *Arena) DefineArray(d ArrayDefinition) (*Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Kind, c.Dimensions, c.Component, c.super = 'L', component.Dimensions+1, component.Self, d.Object.Self
+	c.Kind, c.Dimensions, c.Component, c.Superclass = 'L', component.Dimensions+1, component.Self, d.Object.Self
 	c.Access = component.Access&classfile.AccPublic | syntheticAccess
 	c.Flags = component.Flags&abi.ClassUnloadable | abi.ClassCloneable
 	c.Shape, c.ElementShift = abi.ShapeRefArray, uint8(bits.TrailingZeros32(storageSize(component.Kind)))

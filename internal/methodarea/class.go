@@ -26,7 +26,6 @@ type Class struct {
 	methodIndex span
 	extent      region.Extent // covers all the metadata
 	links       abi.Offset
-	super       abi.Offset
 
 	// Attributes locates the class's attributes in its file.
 	Attributes classfile.Attributes
@@ -171,7 +170,7 @@ func (c *Class) IsAbstract() bool {
 
 // Super returns the superclass: Object for an interface or an array, and nil for
 // Object or a primitive type.
-func (c *Class) Super() *Class { return view[Class](c.base(), c.super) }
+func (c *Class) Super() *Class { return view[Class](c.base(), c.Superclass) }
 
 // ComponentType returns the component of an array class, and nil for any other.
 func (c *Class) ComponentType() *Class { return view[Class](c.base(), c.Component) }

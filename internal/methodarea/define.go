@@ -124,7 +124,7 @@ func (c *Class) describe(d Definition, name span) {
 		c.Flags |= abi.ClassInterface
 	}
 	if d.Super != nil {
-		c.super = d.Super.Self
+		c.Superclass = d.Super.Self
 	}
 	for i, super := range d.Interfaces {
 		values[abi.Offset](c.base(), c.interfaces)[i] = super.Self

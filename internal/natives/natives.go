@@ -36,6 +36,7 @@ import (
 	"github.com/cortadovm/cortado/internal/natives/process"
 	"github.com/cortadovm/cortado/internal/natives/reflect"
 	"github.com/cortadovm/cortado/internal/natives/signals"
+	"github.com/cortadovm/cortado/internal/natives/sorting"
 	"github.com/cortadovm/cortado/internal/natives/system"
 	"github.com/cortadovm/cortado/internal/natives/zip"
 	"github.com/cortadovm/cortado/internal/vm"
@@ -56,6 +57,7 @@ var areas = [...]struct {
 	{channels.Lookup, channels.Declarations},
 	{zip.Lookup, zip.Declarations},
 	{digest.Lookup, digest.Declarations},
+	{sorting.Lookup, sorting.Declarations},
 	{system.Lookup, system.Declarations},
 	{net.Lookup, net.Declarations},
 	{process.Lookup, process.Declarations},

@@ -162,21 +162,13 @@ func (g *Generator) subtypeTest(ofObject bool) {
 	g.returnInt(asm.Imm(0))
 }
 
-// getSuperclass reads the display, in which a class follows its superclass and Object comes first.
 func (g *Generator) getSuperclass() {
-	class, place, null, found := g.t[0], g.t[1], g.NewLabel(), g.NewNearLabel()
+	class, null := g.t[0], g.NewLabel()
 	g.loadMirrored(class, g.p[0])
-	g.TestClassFlags(class, abi.ClassInterface|abi.ClassPrimitive)
+	g.TestClassFlags(class, abi.ClassInterface)
 	g.JumpIf(asm.NotZero, null)
-	g.Const(place, uint64(abi.ClassDisplay))
-	g.Branch(asm.NotEqual, asm.W32, asm.M(g.Within(class, abi.ClassComponent)), asm.Imm(0), found)
-	g.Load(asm.W32, place, g.Within(class, abi.ClassCheckOffset))
-	g.Branch(asm.Equal, asm.W32, asm.R(place), asm.Imm(abi.ClassDisplay), null)
-	g.Branch(asm.Equal, asm.W32, asm.R(place), asm.Imm(abi.ClassSelf), g.decline())
-	g.add(place, -int32(region.SizeOf[abi.Offset]()))
-	g.Bind(found)
-	g.Binary(asm.Add, asm.W32, place, place, asm.R(class))
-	g.Load(asm.W32, class, g.Within(place, 0))
+	g.Load(asm.W32, class, g.Within(class, abi.ClassSuperclass))
+	g.BranchIfZero(class, null)
 	g.Load(asm.W32, g.result, g.Within(class, abi.ClassMirror))
 	g.Load(asm.W32, g.result, g.Within(g.result, 0))
 	g.declineNull(g.result)

@@ -59,6 +59,8 @@ func vectorRoutine(class, name, descriptor string) builder {
 		return (*Generator).vectorizedMismatch
 	case "jdk/internal/util/ArraysSupport.vectorizedHashCode":
 		return (*Generator).vectorizedHashCode
+	case "java/util/DualPivotQuicksort.sort":
+		return (*Generator).sortShort
 	case "java/util/Arrays.fill":
 		if kind := classfile.KindOf(descriptor[2:]); kind != classfile.Reference {
 			return func(g *Generator) { g.fill(emit.StoredWidth(kind)) }

@@ -7,7 +7,11 @@ import (
 	"github.com/cortadovm/cortado/internal/compiler/profile"
 )
 
-const booleanTypeCode = 4 // of newarray
+const (
+	booleanTypeCode = 4 // of newarray
+	// longestInlineCopy bounds the copies that become loads and stores, which escape analysis can see through.
+	longestInlineCopy = 12
+)
 
 func (p *Parser) lengthOf(array *ir.Value) *ir.Value {
 	if array.Op == ir.OpObject && p.facts.Class(array.Class).IsArray() {
@@ -95,19 +99,48 @@ func (p *Parser) checkStore(array, value *ir.Value) {
 
 // copyShortArray clones an array of a known class and length, such as an enum's values, or returns nil.
 func (p *Parser) copyShortArray(array *ir.Value) *ir.Value {
-	const longest = 12
 	t := p.TypeOf(array)
 	if !t.Exact || !p.facts.Class(t.Class).IsArray() {
 		return nil
 	}
 	length := p.lengthOf(array)
-	if !length.IsConst() || length.Aux > longest {
+	if !length.IsConst() || length.Aux > longestInlineCopy {
 		return nil
 	}
 	copied := p.newArray(p.facts.Class(t.Class), length)
-	for i := range length.Aux {
-		element := p.Add(p.elementAccess(ir.OpLoad, copied.Storage, array, p.Int(i)))
-		p.write(p.elementAccess(ir.OpStore, copied.Storage, copied, element, p.Int(i)))
-	}
+	p.copyElements(copied.Storage, array, p.Int(0), copied, p.Int(0), length.Aux)
 	return copied
+}
+
+// copyFewElements parses a System.arraycopy of a small constant count, if the elements are sure to fit.
+func (p *Parser) copyFewElements(c *call) bool {
+	from, to, count := c.args[0], c.args[2], c.args[4]
+	if !count.IsConst() || uint64(count.Aux) > longestInlineCopy || !p.mayAssumeUsual() {
+		return false
+	}
+	p.sharpen(from)
+	source, target := p.TypeOf(from), p.TypeOf(to)
+	if source.Class == 0 || !target.Exact || !p.facts.Class(target.Class).IsArray() || !p.facts.IsSubtype(source.Class, target.Class) {
+		return false
+	}
+	for _, side := range [...][]*ir.Value{c.args[0:2], c.args[2:4]} {
+		array, first := side[0], side[1]
+		p.guard(ir.NotEqual, array, p.Null(), abi.TrapIntrinsic)
+		p.guard(ir.GreaterEqual, first, p.Int(0), abi.TrapIntrinsic)
+		p.guard(ir.LessEqual, first, p.With(ir.OpAdd, p.lengthOf(array), -count.Aux), abi.TrapIntrinsic)
+	}
+	p.copyElements(ir.StorageOf(byte(p.facts.Class(target.Class).ComponentType().Kind)), from, c.args[1], to, c.args[3], count.Aux)
+	p.returned(c, nil)
+	return true
+}
+
+// copyElements loads them all before it stores any, since the two ranges may overlap.
+func (p *Parser) copyElements(storage ir.Storage, from, fromIndex, to, toIndex *ir.Value, count int64) {
+	elements := p.ValueList(int(count))
+	for i := range elements {
+		elements[i] = p.Add(p.elementAccess(ir.OpLoad, storage, from, p.With(ir.OpAdd, fromIndex, int64(i))))
+	}
+	for i, element := range elements {
+		p.write(p.elementAccess(ir.OpStore, storage, to, element, p.With(ir.OpAdd, toIndex, int64(i))))
+	}
 }
