@@ -59,7 +59,7 @@ public class Library {
         Arrays.sort(doubles);
         Arrays.sort(floats);
         for (int i = 0; i < size; i++) {
-            if (ints[i] != expected[i] || longs[i] != (long) expected[i] << 31 || !boxed[i].equals(doubles[i]) || !boxed[i].equals((double) floats[i])) {
+            if (ints[i] != expected[i] || longs[i] != (long) expected[i] << 31 || !boxed[i].equals(doubles[i]) || Float.compare(boxed[i].floatValue(), floats[i]) != 0) {
                 throw new AssertionError(size + " values are wrongly sorted at " + i);
             }
         }
