@@ -56,8 +56,8 @@ type Convention struct {
 // Target describes the machine.
 type Target interface {
 	Convention() *Convention
-	// Supports reports whether a scalar operation exists. Only PopCount, Floor, Ceil,
-	// RoundEven and FusedMulAdd may be missing.
+	// Supports reports whether a scalar operation exists. Only Compress, Expand, PopCount, and
+	// Floor to FusedMulAdd may be missing.
 	Supports(op Op) bool
 	// Clobbers returns the registers that an integer operation destroys: none, or some of
 	// Result and Scratch. Its destination and first source may be among them, but its
@@ -132,7 +132,7 @@ type Moves interface {
 
 // Integers is arithmetic on general registers, at W32 or W64 unless stated.
 type Integers interface {
-	// Binary computes Add to MulHighUnsigned. Div to MulHighUnsigned and the Min and Max
+	// Binary computes Add to Expand. Div to Expand and the Min and Max
 	// family take no immediate, and shifts take no memory operand.
 	Binary(op Op, w Width, dst, a Reg, b Operand)
 	// BinaryFlags computes Add, Sub, And, Or, Xor, AddCarry, SubBorrow (dst = a only) or
@@ -167,7 +167,7 @@ type Integers interface {
 type Floats interface {
 	// Float computes Add, Sub, Mul, Div, Min or Max; b is a register or memory.
 	Float(op Op, w Width, dst, a Reg, b Operand)
-	// FloatUnary computes Neg, Abs, Sqrt, Floor, Ceil or RoundEven.
+	// FloatUnary computes Neg, Abs, or Sqrt to ToHalf.
 	FloatUnary(op Op, w Width, dst, src Reg)
 	// FloatRemainder computes frem or drem. It destroys Result, and is slow.
 	FloatRemainder(w Width, dst, a, b Reg)
@@ -203,14 +203,14 @@ type Vectors interface {
 	Widen(to, from Lane, signed bool, w Width, dst Reg, src Operand)
 	// Narrow truncates w's worth of integer lanes into the first lanes of dst.
 	Narrow(to, from Lane, w Width, dst, src Reg)
-	// VectorConvert converts I32 to F32 or F64, F32 to F64, or F64 to F32. w is the size of
-	// the larger side.
+	// VectorConvert converts among I32, F32 and F64 as Java's casts do. w is the size of the
+	// larger side.
 	VectorConvert(to, from Lane, w Width, dst, src Reg)
 	// Blend takes each lane from ifSet where the mask's lane is all ones, and from ifClear
 	// where it is zero.
 	Blend(w Width, dst, mask, ifSet, ifClear Reg)
-	// Reduce folds integer lanes with a commutative Vector operation into the general
-	// register dst, zero-extended. It destroys src and temp.
+	// Reduce folds lanes with a commutative Vector operation into dst, which for integers is a
+	// general register, zero-extended. It destroys src and temp.
 	Reduce(op Op, lane Lane, w Width, dst, src, temp Reg)
 	// ByteSigns gathers the top bit of each byte into the general register dst.
 	ByteSigns(w Width, dst, src Reg)
@@ -221,15 +221,15 @@ type Vectors interface {
 	EndVectors()
 }
 
-// Ciphers are the steps of AES and GHASH, on 128-bit vectors.
+// Ciphers are the steps of AES, GHASH and ChaCha, on 128-bit vectors unless stated.
 type Ciphers interface {
 	// AESRound does a round of FIPS 197's cipher, or of its equivalent inverse cipher, up to
 	// and including the addition of the round key.
 	AESRound(inverse, last bool, dst, state Reg, key Operand)
 	// CarrylessMultiply multiplies one 64-bit lane (0 or 1) of each source as polynomials over GF(2).
 	CarrylessMultiply(dst, a Reg, aLane int, b Operand, bLane int)
-	// Shuffle sets each byte to the byte of src that the same byte of order numbers.
-	Shuffle(dst, src Reg, order Operand)
+	// Shuffle sets each byte to the byte of src that the same byte of order numbers. At W256 it does so in each half.
+	Shuffle(w Width, dst, src Reg, order Operand)
 }
 
 // Atomics are sequentially consistent operations on memory, at W8 to W64.

@@ -29,6 +29,8 @@ const (
 	RemUnsigned
 	MulHigh
 	MulHighUnsigned
+	Compress     // gathers the bits of a that b selects at the low end
+	Expand       // undoes that
 	AddCarry     // a + b + the carry of the last addition
 	SubBorrow    // a - b - the borrow of the last subtraction
 	LanesEqual   // all ones in the lanes where a == b
@@ -47,6 +49,8 @@ const (
 	Floor
 	Ceil
 	RoundEven
+	FromHalf // the binary16 in the low bits of a float's register to a float
+	ToHalf
 
 	// FusedMulAdd has methods of its own; it is an Op so that its support can be asked for.
 	FusedMulAdd

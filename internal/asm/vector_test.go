@@ -2,6 +2,7 @@ package asm_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/cortadovm/cortado/internal/asm"
@@ -104,6 +105,13 @@ func TestLaneConversions(t *testing.T) {
 				}
 				return floatBits(to.Width(), floatOf(from.Width(), bits))
 			}, func() { r.VectorConvert(to, from, w, dst, a) })
+			r.expectLanes("VectorConvert to ints", dst, asm.I32, n, func(i int) uint64 {
+				x := floatOf(lane.Width(), r.in[a].lane(lane.Width(), i))
+				if math.IsNaN(x) {
+					return 0
+				}
+				return uint64(uint32(int32(max(min(x, math.MaxInt32), math.MinInt32))))
+			}, func() { r.VectorConvert(asm.I32, lane, w, dst, a) })
 			return
 		}
 		if op := pick(r, asm.Add, asm.Mul, asm.Xor, asm.Min, asm.Max); r.SupportsVector(op, lane) && dst != a {

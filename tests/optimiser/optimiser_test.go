@@ -4,6 +4,7 @@
 // of its methods. Comments before a method say what its last graph must hold, as regular expressions:
 //
 //	// has: EXPRESSION
+//	// has with vectors: EXPRESSION only on a processor that has them
 //	// lacks: EXPRESSION
 //	// hottest lacks: EXPRESSION    in the blocks that run most often
 //	// compilations: MOST
@@ -27,7 +28,7 @@ import (
 
 var (
 	cortado     string
-	expectation = regexp.MustCompile(`(?m)^\s*// (has|lacks|hottest lacks|compilations): (.*)$`)
+	expectation = regexp.MustCompile(`(?m)^\s*// (has|has with vectors|lacks|hottest lacks|compilations): (.*)$`)
 	declaration = regexp.MustCompile(`(?m)^\s*static .*? (\w+)\(`)
 	blockLine   = regexp.MustCompile(`(?m)^b\d+: x(\S+).*$`)
 )
@@ -103,7 +104,7 @@ func expect(t *testing.T, method string, graphs []string, verb, text string) {
 	case "hottest lacks":
 		graph = hottest(graph)
 	}
-	wanted := verb == "has" && (!strings.Contains(text, "vector") || host.Detect().NewAssembler().HasVectors())
+	wanted := verb == "has" || verb == "has with vectors" && host.Detect().NewAssembler().HasVectors()
 	if regexp.MustCompile(text).MatchString(graph) != wanted {
 		t.Errorf("%s, %s: %s\n%s", method, verb, text, graph)
 	}

@@ -75,7 +75,7 @@ func (g *generator) arrayLoop(depth, limit int) {
 		lanes := lanes{g, k, counter, invariant, g.chance(15)}
 		for range pick(g, 1, 1, 2) {
 			if g.chance(35) {
-				g.line("%s %s %s;", total, lanes.reduction(), lanes.value(2))
+				g.line("%s %s;", total, lanes.reduction(total, lanes.value(2)))
 			} else {
 				lanes.store(g.cast(k, lanes.value(2)))
 			}
@@ -143,11 +143,15 @@ func (l lanes) store(value string) {
 	}
 }
 
-func (l lanes) reduction() string {
-	if l.kind.isFloating() {
-		return "+="
+// reduction returns the rest of an assignment to a total.
+func (l lanes) reduction(total, value string) string {
+	switch {
+	case l.chance(20):
+		return "= " + l.cast(l.kind, fmt.Sprintf("Math.%s(%s, %s)", pick(l.generator, "min", "max"), total, value))
+	case l.kind.isFloating():
+		return "+= " + value
 	}
-	return pick(l.generator, "+=", "+=", "^=", "|=", "-=")
+	return pick(l.generator, "+= ", "+= ", "^= ", "|= ", "-= ") + value
 }
 
 func (l lanes) value(depth int) string {
@@ -155,6 +159,11 @@ func (l lanes) value(depth int) string {
 	if depth == 0 || l.chance(25) {
 		return pick(l.generator, l.element(l.kind), l.element(l.kind), l.element(l.kind), l.invariant, l.literal(l.kind),
 			l.cast(l.kind, pick(l.generator, l.counter, l.element(l.numericKind()))))
+	}
+	if l.chance(12) {
+		k := pick(l.generator, l.kind, l.numericKind())
+		return fmt.Sprintf("(%s %s %s ? %s : %s)", l.element(k), pick(l.generator, "<", "<=", "==", "!=", ">", ">="),
+			pick(l.generator, l.element(k), l.invariant, l.counter), l.value(depth-1), l.value(0))
 	}
 	patterns := []string{"(%s + %s)", "(%s - %s)", "(%s * %s)", "Math.min(%s, %s)", "Math.max(%s, %s)", "(Math.abs(%s) + %s)"}
 	if l.kind.isFloating() {

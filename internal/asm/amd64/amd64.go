@@ -9,7 +9,7 @@ type Level uint8
 // The levels.
 const (
 	V1    Level = iota // SSE2
-	V3                 // also AVX2, BMI2, FMA, LZCNT and POPCNT
+	V3                 // also AVX2, BMI2, F16C, FMA, LZCNT and POPCNT
 	V3AES              // also AES-NI and PCLMULQDQ
 )
 
@@ -71,7 +71,7 @@ func (a *Assembler) Convention() *asm.Convention { return &a.convention }
 // Supports implements [asm.Target].
 func (a *Assembler) Supports(op asm.Op) bool {
 	switch op {
-	case asm.PopCount, asm.Floor, asm.Ceil, asm.RoundEven, asm.FusedMulAdd:
+	case asm.Compress, asm.Expand, asm.PopCount, asm.Floor, asm.Ceil, asm.RoundEven, asm.FromHalf, asm.ToHalf, asm.FusedMulAdd:
 		return a.v3
 	}
 	return true

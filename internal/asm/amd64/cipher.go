@@ -23,6 +23,6 @@ func (a *Assembler) CarrylessMultiply(dst, x asm.Reg, xLane int, y asm.Operand, 
 }
 
 // Shuffle implements [asm.Ciphers].
-func (a *Assembler) Shuffle(dst, src asm.Reg, order asm.Operand) {
-	a.vex(shuffleBytes, dst, src, order)
+func (a *Assembler) Shuffle(w asm.Width, dst, src asm.Reg, order asm.Operand) {
+	a.vex(shuffleBytes|length(w), dst, src, order)
 }

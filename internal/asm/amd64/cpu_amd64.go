@@ -11,10 +11,11 @@ func enabledState() uint32
 func Detect() Level {
 	const (
 		fma, sse41, popcnt, osxsave, avx = 1 << 12, 1 << 19, 1 << 23, 1 << 27, 1 << 28
+		f16c                             = 1 << 29
 		pclmul, aes                      = 1 << 1, 1 << 25
 		bmi1, avx2, bmi2                 = 1 << 3, 1 << 5, 1 << 8
 
-		basic    = fma | sse41 | popcnt | osxsave | avx
+		basic    = fma | sse41 | popcnt | osxsave | avx | f16c
 		extended = bmi1 | avx2 | bmi2
 		ciphers  = pclmul | aes
 		ymmState = 6

@@ -135,6 +135,10 @@ func (a *Assembler) FloatUnary(op asm.Op, w asm.Width, dst, src asm.Reg) {
 		a.sse3(scalar(floatSqrt, w), dst, src, asm.R(src))
 	case op >= asm.Floor && op <= asm.RoundEven && a.v3:
 		a.vexImm8(pre66|map0F3A|0x0A+opcode(w-asm.W32), dst, src, asm.R(src), roundingMode(op))
+	case op == asm.FromHalf && a.v3:
+		a.vex(packed38|0x13, dst, 0, asm.R(src))
+	case op == asm.ToHalf && a.v3:
+		a.vexImm8(packed3A|0x1D, src, 0, asm.R(dst), 0) // to the nearest
 	default:
 		panic(unsupported(op))
 	}

@@ -106,6 +106,10 @@ func (a *Assembler) Binary(op asm.Op, w asm.Width, dst, x asm.Reg, y asm.Operand
 		a.moveIf(conditionCodes[replace], w, dst, other)
 	case op <= asm.MulHighUnsigned:
 		a.usingScratchPair(op, w, dst, x, y)
+	case op == asm.Compress && a.v3:
+		a.vex(sized(preF3|map0F38|0xF5, w), dst, x, y)
+	case op == asm.Expand && a.v3:
+		a.vex(sized(preF2|map0F38|0xF5, w), dst, x, y)
 	default:
 		panic(unsupported(op))
 	}

@@ -1,6 +1,10 @@
 package amd64
 
-import "github.com/cortadovm/cortado/internal/asm"
+import (
+	"math"
+
+	"github.com/cortadovm/cortado/internal/asm"
+)
 
 const (
 	packed38 = pre66 | map0F38
@@ -221,12 +225,31 @@ func (a *Assembler) VectorConvert(to, from asm.Lane, w asm.Width, dst, src asm.R
 		op = map0F | 0x5B
 	case from == asm.I32 && to == asm.F64:
 		op = preF3 | map0F | 0xE6
+	case from.IsFloat() && to == asm.I32:
+		a.truncateLanes(from, w, dst, src)
+		return
 	case from.IsFloat() && to.IsFloat() && from != to:
 		op = packed(0x5A, from.Width())
 	default:
 		panic("amd64: no such vector conversion")
 	}
 	a.vex(op|length(w), dst, 0, asm.R(src))
+}
+
+// truncateLanes mends the instructions, which give the least int for NaN and for all that does not fit.
+func (a *Assembler) truncateLanes(from asm.Lane, w asm.Width, dst, src asm.Reg) {
+	filled := func(bits uint64) asm.Operand { return asm.M(a.repeated(bits, w.Bytes())) }
+	a.Vector(asm.LanesEqual, from, w, vectorTemp, src, asm.R(src))
+	a.Vector(asm.And, from, w, vectorTemp, vectorTemp, asm.R(src))
+	if from == asm.F64 {
+		a.vex(packed(floatMin, asm.W64)|length(w), vectorTemp, vectorTemp, filled(math.Float64bits(math.MaxInt32)))
+		a.vex(packed66|length(w)|0xE6, dst, 0, asm.R(vectorTemp))
+		return
+	}
+	tooLarge := uint64(math.Float32bits(1 << 31))
+	a.vex(preF3|map0F|length(w)|0x5B, dst, 0, asm.R(vectorTemp))
+	a.Vector(asm.LanesGreaterEqual, from, w, vectorTemp, vectorTemp, filled(tooLarge<<32|tooLarge))
+	a.Vector(asm.Xor, from, w, dst, dst, asm.R(vectorTemp))
 }
 
 // Blend implements [asm.Vectors].

@@ -19,16 +19,17 @@ func (e *Emitter) CallKnown(cells abi.Offset) {
 	e.CallCells()
 }
 
-// SelectVirtual loads the cells in a slot of a class's virtual table. dst may be class.
-func (e *Emitter) SelectVirtual(dst, class asm.Reg, slot uint32) {
-	e.Load(asm.W32, dst, e.Within(class, int32(slot)))
+// SelectSlot loads the cells in a slot of a class's virtual table, or of an interface table. dst may be table.
+func (e *Emitter) SelectSlot(dst, table asm.Reg, slot uint32) {
+	e.Load(asm.W32, dst, e.Within(table, int32(slot)))
 }
 
-// SelectInterface loads the cells in a slot of a class's table for the interface holder.
-func (e *Emitter) SelectInterface(dst, class asm.Reg, holder KnownClass, slot uint32, temp asm.Reg, notImplemented asm.Label) {
-	e.findSecondary(dst, class, OffsetImm(holder.Self), asm.Imm(int32(holder.Hash)), temp, notImplemented)
+// FindTable loads a class's table for an interface that has methods, or zero if it does not implement it.
+func (e *Emitter) FindTable(dst, class asm.Reg, face KnownClass, temp asm.Reg) {
+	found := e.NewNearLabel()
+	e.probeSecondaries(dst, class, OffsetImm(face.Self), asm.Imm(int32(face.Hash)), temp, found)
+	e.Bind(found)
 	e.Load(asm.W32, dst, e.Within(dst, abi.SecondaryTable))
-	e.Load(asm.W32, dst, e.Within(dst, int32(slot)))
 }
 
 // SelectMethod loads the cells of the method that a resolved method selects in a class,

@@ -51,7 +51,15 @@ func (e *Emitter) CheckSubtype(class, target, temp, temp2 asm.Reg, no asm.Label)
 
 // findSecondary leaves in dst the Offset of the abi.Secondary for target.
 func (e *Emitter) findSecondary(dst, class asm.Reg, target, hash asm.Operand, probe asm.Reg, missing asm.Label) {
-	again, found := e.NewLabel(), e.NewNearLabel()
+	found := e.NewNearLabel()
+	e.probeSecondaries(dst, class, target, hash, probe, found)
+	e.Jump(missing)
+	e.Bind(found)
+}
+
+// probeSecondaries jumps with target's abi.Secondary in dst, or falls through with an empty one.
+func (e *Emitter) probeSecondaries(dst, class asm.Reg, target, hash asm.Operand, probe asm.Reg, found asm.Label) {
+	again := e.NewLabel()
 	e.Move(asm.W32, probe, hash)
 	e.Bind(again)
 	e.Binary(asm.And, asm.W32, probe, probe, asm.M(e.Within(class, abi.ClassSecondaryMask)))
@@ -59,6 +67,4 @@ func (e *Emitter) findSecondary(dst, class asm.Reg, target, hash asm.Operand, pr
 	e.Branch(asm.Equal, asm.W32, asm.M(e.Within(dst, 0)), target, found)
 	e.Binary(asm.Add, asm.W32, probe, probe, asm.Imm(abi.SecondarySize))
 	e.Branch(asm.NotEqual, asm.W32, asm.M(e.Within(dst, 0)), asm.Imm(0), again)
-	e.Jump(missing)
-	e.Bind(found)
 }

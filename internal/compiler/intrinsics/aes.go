@@ -25,6 +25,8 @@ func cipherRoutine(class, name string) builder {
 		return (*Generator).encryptChained
 	case "CipherBlockChaining.implDecrypt":
 		return (*Generator).decryptChained
+	case "ChaCha20Cipher.implChaCha20Block":
+		return (*Generator).chacha
 	case "GHASH.processBlocks":
 		return (*Generator).ghash
 	}

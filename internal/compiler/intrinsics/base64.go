@@ -88,7 +88,7 @@ func (g *Generator) encodeBase64() {
 		again := g.here()
 		g.BranchIfZero(groups, done)
 		g.Load(asm.W128, text, asm.At(in, 0))
-		g.Shuffle(text, text, asm.M(g.Literal([]byte{2, 1, 0, 0, 5, 4, 3, 3, 8, 7, 6, 6, 11, 10, 9, 9})))
+		g.Shuffle(asm.W128, text, text, asm.M(g.Literal([]byte{2, 1, 0, 0, 5, 4, 3, 3, 8, 7, 6, 6, 11, 10, 9, 9})))
 		g.moveFields(values, text, temp, false)
 		g.bytewise(asm.Add, text, values, g.everyByte(runs[0].character))
 		for i, run := range runs[1:] {
@@ -144,13 +144,13 @@ func (g *Generator) decodeBase64() {
 			g.bytewise(asm.Add, values, values, asm.R(within))
 		}
 		g.moveFields(text, values, temp, true)
-		g.Shuffle(text, text, asm.M(g.Literal([]byte{2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0})))
+		g.Shuffle(asm.W128, text, text, asm.M(g.Literal([]byte{2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0})))
 		g.ByteSigns(asm.W128, strays, valid)
 		g.BinaryFlags(asm.Xor, asm.W32, strays, strays, asm.Imm(1<<16-1))
 		g.JumpIf(asm.NotZero, few)
 		g.compare(groups, asm.Below, asm.Imm(4), few)
 		g.Store(asm.W64, asm.At(out, 0), asm.R(text))
-		g.Shuffle(text, text, asm.M(g.Literal(bytes.Repeat([]byte{8, 9, 10, 11}, 4))))
+		g.Shuffle(asm.W128, text, text, asm.M(g.Literal(bytes.Repeat([]byte{8, 9, 10, 11}, 4))))
 		g.Store(asm.W32, asm.At(out, 8), asm.R(text))
 		g.advanceGroups(groups, 4, out, in, again)
 

@@ -16,7 +16,7 @@ func (g *Generator) byteOrder(first, second string) asm.Operand {
 }
 
 func (g *Generator) swapHalves(dst, src asm.Reg) {
-	g.Shuffle(dst, src, g.byteOrder("\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f", "\x00\x01\x02\x03\x04\x05\x06\x07"))
+	g.Shuffle(asm.W128, dst, src, g.byteOrder("\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f", "\x00\x01\x02\x03\x04\x05\x06\x07"))
 }
 
 // sumOfProducts sets dst to the reduced sum of term(i) times keys[i].
@@ -70,7 +70,7 @@ func (g *Generator) ghash() {
 		g.Branch(asm.Less, asm.W32, asm.R(left), asm.Imm(int32(len(keys))), done)
 		g.sumOfProducts(hash, keys, func(i int) asm.Reg {
 			g.Load(asm.W128, block, blockAt(data, i))
-			g.Shuffle(block, block, g.byteOrder("\x0f\x0e\x0d\x0c\x0b\x0a\x09\x08", "\x07\x06\x05\x04\x03\x02\x01\x00"))
+			g.Shuffle(asm.W128, block, block, g.byteOrder("\x0f\x0e\x0d\x0c\x0b\x0a\x09\x08", "\x07\x06\x05\x04\x03\x02\x01\x00"))
 			if i == 0 {
 				g.xor(block, asm.R(hash))
 			}

@@ -63,7 +63,7 @@ func find(method *methodarea.Method, target asm.Target) builder {
 	name, descriptor := method.Name(), method.Descriptor()
 	switch class.Name() {
 	case "jdk/internal/misc/Unsafe":
-		return unsafeRoutine(name)
+		return unsafeRoutine(name, target)
 	case "java/lang/Math":
 		return mathRoutine(name, target)
 	case "java/lang/StrictMath":

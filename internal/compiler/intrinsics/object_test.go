@@ -190,3 +190,17 @@ func TestCopyMemory(t *testing.T) {
 		}
 	})
 }
+
+func TestSetMemory(t *testing.T) {
+	repeat(t, "jdk/internal/misc/Unsafe.setMemory0(Ljava/lang/Object;JJB)V", 300, func(r *routine) {
+		want, value := random[int8](r, r.size()), int8(r.Int32())
+		array := machinetest.NewArray(r.Machine, "[B", want)
+		if first, count, ok := r.span(len(want)); ok {
+			r.expectDone(true, 0, word(array), uint64(abi.ArrayData+first), word(count), word(int32(value)))
+			copy(want[first:], slices.Repeat([]int8{value}, count))
+		}
+		if !slices.Equal(machinetest.Elements[int8](r.Machine, array), want) {
+			t.Fatalf("wrong fill of %d bytes", len(want))
+		}
+	})
+}

@@ -13,12 +13,16 @@ import (
 // an object or null, an offset, and any values.
 type access func(g *Generator, kind classfile.Kind, at asm.Mem)
 
-func unsafeRoutine(name string) builder {
+func unsafeRoutine(name string, target asm.Target) builder {
 	switch name {
 	case "allocateInstance":
 		return (*Generator).allocateInstance
 	case "copyMemory0":
 		return (*Generator).copyMemory
+	case "setMemory0":
+		if target.HasVectors() {
+			return (*Generator).setMemory
+		}
 	case "fullFence":
 		return fence(asm.Full)
 	case "loadFence":
@@ -149,11 +153,19 @@ func (g *Generator) compareAndExchange(kind classfile.Kind, at asm.Mem) {
 	g.stored(kind, at)
 }
 
-// copyMemory leaves long copies to the native, which lets collections in between pieces.
+// longestBulk leaves long copies and fills to the natives, which Go can preempt.
+const longestBulk = 1 << 20
+
+func (g *Generator) setMemory() {
+	size := g.p[3]
+	g.compare(size, asm.Above, asm.Imm(longestBulk), g.decline())
+	g.loadUnsafeAddress(g.p[0], g.p[1], g.p[2])
+	g.fillBytes(g.p[0], size, g.p[4], asm.W8)
+}
+
 func (g *Generator) copyMemory() {
-	const longest = 1 << 20
 	size := g.p[5]
-	g.compare(size, asm.Above, asm.Imm(longest), g.decline())
+	g.compare(size, asm.Above, asm.Imm(longestBulk), g.decline())
 	g.loadUnsafeAddress(g.p[0], g.p[1], g.p[2])
 	g.loadUnsafeAddress(g.p[1], g.p[3], g.p[4])
 	g.moveBytes(g.p[1], g.p[0], size, g.Return)

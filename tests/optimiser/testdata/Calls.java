@@ -44,6 +44,25 @@ public class Calls {
     // lacks: Call
     static int handle(int n) throws Throwable { return (int) TWICE.invokeExact(n); }
 
+    interface Walk { boolean step(); }
+
+    static final Walk[] WALKS = {() -> hops-- > 0, () -> hops-- > 1, () -> hops-- > 2, () -> hops-- > 3, () -> hops-- > 4};
+    static int hops;
+
+    // The search for the interface's table leaves the loop.
+    // has: Table
+    // hottest lacks: Table
+    static int walked(Walk walk) {
+        int steps = 0;
+        for (hops = 30; walk.step(); ) steps++;
+        return steps;
+    }
+
+    // One search serves the cast and the call.
+    // has: Table
+    // lacks: subtype
+    static boolean cast(Object walk) { return ((Walk) walk).step(); }
+
     static final RuntimeException STOP = new RuntimeException();
 
     // lacks: Service
@@ -81,6 +100,7 @@ public class Calls {
             total += twoKinds(two) + lateComer(three) + lambda(round) + handle(round) + caughtNearby(round) + exact(round, total % 99);
             total += unstable(things[round % Math.min(5, 1 + round / 1000)], new int[round < 9000 ? 5 : 4], round < 7000 ? 1 : round);
         }
+        for (int round = 0; round < 3000; round++) total += walked(WALKS[round < 20 ? round % 2 + round / 4 % 4 : 2 + round % 3]) + (cast(WALKS[round % 5]) ? 1 : 0);
         System.out.println(total);
         try {
             System.out.println(exact(1L << 40, 1L << 40));

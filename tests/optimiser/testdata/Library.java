@@ -38,6 +38,15 @@ public class Library {
 
     static int length(Object array) { return Array.getLength(array); }
 
+    // has with vectors: Compress
+    static long bits(int x, long mask) { return Integer.compress(x, (int) mask) + Integer.expand(x, 0xF0F1) + Long.compress(mask, x) * Long.expand(x, mask); }
+
+    // has with vectors: ToHalf
+    static int halved(short half, float factor) {
+        float product = Float.float16ToFloat(half) * factor;
+        return Float.isNaN(product) ? 1 : Float.floatToFloat16(product);
+    }
+
     static void print(IntSupplier work) {
         try {
             System.out.println(work.getAsInt());
@@ -82,6 +91,9 @@ public class Library {
         print(() -> length(made(void.class, 1)));
         print(() -> length("text"));
         Random random = new Random(1);
+        long hash = 0;
+        for (int half = 0; half < 1 << 16; half++) hash = hash * 31 + bits(random.nextInt(), random.nextLong()) + halved((short) half, random.nextFloat(2));
+        System.out.println(hash);
         for (int size : new int[] {0, 1, 43, 44, 300, 9000}) for (int spread : new int[] {1, 4, 1000, Integer.MAX_VALUE}) sorts(random, size, spread);
     }
 }

@@ -1,20 +1,20 @@
 import java.util.Arrays;
 
 public class Loops {
-    // has: vector = Mul
+    // has with vectors: vector = Mul
     // hottest lacks: Guard|Poll
     static void scale(int[] to, int[] from, int factor) {
         for (int i = 0; i < to.length; i++) to[i] = from[i] * factor;
     }
 
-    // has: Reduce
+    // has with vectors: Reduce
     static long sum(int[] values) {
         long total = 0;
         for (int value : values) total += value;
         return total;
     }
 
-    // has: Reduce
+    // has with vectors: Reduce
     // hottest lacks: Guard|Poll
     static long sumByLong(int[] values, long count) {
         long total = 0;
@@ -38,7 +38,7 @@ public class Loops {
     }
 
     // The second index follows the first.
-    // has: vector
+    // has with vectors: vector
     // hottest lacks: Guard
     static int copy(int[] to, int at, int[] from) {
         for (int i = 3; i < from.length - 9; i++) to[at++] = ~from[i];

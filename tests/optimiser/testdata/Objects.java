@@ -80,10 +80,22 @@ public class Objects {
     // lacks: NewArray
     static int varargs(int n) { return largest(n, n ^ 21, 7); }
 
+    // lacks: Service
+    static int rows(int n) {
+        int[][] table = new int[2][n];
+        table[1][n / 2] = n;
+        return table[0][n / 2] + table[1][n / 2] + table[0].length;
+    }
+
     public static void main(String[] args) {
         for (int round = 0; round < 600; round++) {
-            System.out.println(local(round) + leaksLate(round, 500) + accumulate(99).right() + boxed(99) + best(99, -1) + aliased(20) + varargs(round));
+            System.out.println(local(round) + leaksLate(round, 500) + accumulate(99).right() + boxed(99) + best(99, -1) + aliased(20) + varargs(round) + rows(round + 1));
         }
         System.out.println(((Cell) leaked).value + " " + best(99, 2) + " " + best(99, 50));
+        try {
+            rows(-3);
+        } catch (NegativeArraySizeException e) {
+            System.out.println(e);
+        }
     }
 }

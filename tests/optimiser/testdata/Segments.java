@@ -8,7 +8,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CountDownLatch;
 
 public class Segments {
-    // has: Reduce
+    // has with vectors: Reduce
     // hottest lacks: Guard|Poll
     static long sum(MemorySegment ints, long count) {
         long total = 0;
@@ -16,13 +16,13 @@ public class Segments {
         return total;
     }
 
-    // has: vector = Add
+    // has with vectors: vector = Add
     // hottest lacks: Guard|Poll
     static void increment(MemorySegment to, MemorySegment from, int count) {
         for (int i = 0; i < count; i++) to.setAtIndex(JAVA_INT_UNALIGNED, i, from.getAtIndex(JAVA_INT_UNALIGNED, i) + 1);
     }
 
-    // has: vector = Mul
+    // has with vectors: vector = Mul
     static void scale(MemorySegment floats, int first, int count) {
         for (int i = 0; i < count; i++) floats.setAtIndex(JAVA_FLOAT, first + i, floats.getAtIndex(JAVA_FLOAT, first + i) * 1.5f);
     }

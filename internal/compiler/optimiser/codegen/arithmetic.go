@@ -89,14 +89,23 @@ func (g *Generator) vector(s *regalloc.Step) {
 		g.EndVectors()
 	case v.Op == ir.OpBroadcast:
 		if g.Broadcast(lane, w, s.To, asm.R(a)); v.Aux != 0 {
-			numbers := code.TableBytes([]int32{0, 1, 2, 3, 4, 5, 6, 7})
-			g.Vector(asm.Add, lane, w, s.To, s.To, asm.M(g.Literal(numbers[:w.Bytes()])))
+			steps := make([]int32, 1<<v.Lanes)
+			for i := range steps {
+				steps[i] = int32(i) * int32(v.Aux)
+			}
+			g.Vector(asm.Add, lane, w, s.To, s.To, asm.M(g.Literal(code.TableBytes(steps))))
 		}
 	case v.Op == ir.OpReduce:
 		op, _ = ir.MachineOp(ir.Op(v.Aux), 0)
 		g.Reduce(op, v.Args[0].Storage.Lane(), v.Args[0].Width(), s.To, a, s.Temp)
 	case v.Op == ir.OpBitcast:
 		g.load(s.To, v, a)
+	case v.Op == ir.OpMask && v.Cond == ir.Equal:
+		g.Vector(asm.LanesEqual, lane, w, s.To, a, g.arg(s, 1))
+	case v.Op == ir.OpMask:
+		g.Vector(asm.LanesGreater, lane, w, s.To, a, g.arg(s, 1))
+	case v.Op == ir.OpBlend:
+		g.Blend(w, s.To, a, s.Args[1], s.Args[2])
 	case v.Op == ir.OpRelane:
 		g.relane(v, s.To, a)
 	case v.Op == ir.OpMulAdd:
@@ -113,7 +122,7 @@ func (g *Generator) vector(s *regalloc.Step) {
 func (g *Generator) relane(v *ir.Value, dst, src asm.Reg) {
 	from := v.Args[0]
 	switch to, w := v.Storage.Lane(), max(v.Width(), from.Width(), asm.W128); {
-	case to.IsFloat():
+	case to.IsFloat() || from.Storage.Lane().IsFloat():
 		g.VectorConvert(to, from.Storage.Lane(), w, dst, src)
 	case v.Width() > from.Width():
 		g.Widen(to, from.Storage.Lane(), from.Storage.IsSigned() && v.Aux == 0, w, dst, asm.R(src))

@@ -286,6 +286,9 @@ func (g *Generator) other(s *regalloc.Step) {
 		g.Bind(no)
 		g.Const(s.To, 0)
 		g.Bind(done)
+	case ir.OpTable:
+		g.FindTable(g.Regs.Result, s.Args[0], g.knownClass(abi.Offset(v.Aux)), g.Regs.Scratch)
+		g.load(s.To, v, g.Regs.Result)
 	case ir.OpMeta:
 		g.extend(v.Storage, s.To, asm.M(g.within(s, int32(v.Aux))))
 	case ir.OpDecode:

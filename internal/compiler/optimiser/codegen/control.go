@@ -142,11 +142,10 @@ func (g *Generator) call(s *regalloc.Step) {
 			g.addPoint(s)
 		case how.Dispatch == abi.DispatchVirtual:
 			g.LoadClass(cells, g.Regs.Args[0])
-			g.SelectVirtual(cells, cells, g.facts.Method(how.Method).Slot)
+			g.SelectSlot(cells, cells, g.facts.Method(how.Method).Slot)
 		default:
-			resolved := g.facts.Method(how.Method)
-			g.LoadClass(class, g.Regs.Args[0])
-			g.SelectInterface(cells, class, g.knownClass(resolved.Holder), resolved.Slot, g.Regs.Temps[0], g.slow(s, false))
+			g.BranchIfZero(cells, g.slow(s, false))
+			g.SelectSlot(cells, cells, g.facts.Method(how.Method).Slot)
 		}
 		g.CallCells()
 		g.addPoint(s)

@@ -104,8 +104,8 @@ func (g *Generator) emitSlowPath(path slowPath) {
 		}
 		g.CallOffset(stub)
 		g.addPoint(s)
-	case ir.OpCall: // the receiver's class is in the second register
-		g.Move(asm.W32, first, asm.R(second))
+	case ir.OpCall:
+		g.LoadClass(first, g.Regs.Args[0])
 		g.Move(asm.W32, second, emit.OffsetImm(g.facts.Method(g.f.Calls[v.Aux].Method).Holder))
 		g.serve(s, abi.ServiceThrowNotImplemented)
 	}

@@ -9,13 +9,13 @@ func MachineOp(op Op, aux int64) (asm.Op, bool) {
 	case op >= OpAdd && op <= OpMax:
 		return [...]asm.Op{
 			asm.Add, asm.Sub, asm.Mul, asm.Div, asm.Rem, asm.DivUnsigned, asm.RemUnsigned, asm.MulHigh, asm.MulHighUnsigned,
-			asm.And, asm.Or, asm.Xor, asm.Shl, asm.Shr, asm.Sar, asm.RotateLeft, asm.Min, asm.Max,
+			asm.Compress, asm.Expand, asm.And, asm.Or, asm.Xor, asm.Shl, asm.Shr, asm.Sar, asm.RotateLeft, asm.Min, asm.Max,
 		}[op-OpAdd], true
 	case op == OpRound:
 		return [...]asm.Op{RoundToEven: asm.RoundEven, RoundDown: asm.Floor, RoundUp: asm.Ceil}[aux], true
 	case op >= OpNeg && op <= OpByteSwap:
 		return [...]asm.Op{
-			asm.Neg, asm.Abs, asm.Sqrt, 0, asm.PopCount, asm.LeadingZeros, asm.TrailingZeros, asm.ByteSwap,
+			asm.Neg, asm.Abs, asm.Sqrt, 0, asm.FromHalf, asm.ToHalf, asm.PopCount, asm.LeadingZeros, asm.TrailingZeros, asm.ByteSwap,
 		}[op-OpNeg], true
 	}
 	return asm.FusedMulAdd, op == OpMulAdd

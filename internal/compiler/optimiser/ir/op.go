@@ -24,6 +24,8 @@ const (
 	OpUnsignedRem
 	OpMulHigh
 	OpUnsignedMulHigh
+	OpCompress // as Integer's methods of these names
+	OpExpand
 	OpAnd
 	OpOr
 	OpXor
@@ -38,7 +40,9 @@ const (
 	OpNeg
 	OpAbs
 	OpSqrt
-	OpRound // to an integral value; Aux is a Rounding
+	OpRound    // to an integral value; Aux is a Rounding
+	OpFromHalf // a float whose low bits are a binary16: that number
+	OpToHalf
 	OpPopCount
 	OpLeadingZeros
 	OpTrailingZeros
@@ -56,6 +60,7 @@ const (
 	OpLength       // array
 	OpClassOf      // object: the Offset of its class
 	OpIsSubtype    // class, class
+	OpTable        // class of an object: the Offset of its table for the interface Aux, or zero
 	OpMeta         // Offset: the immutable Storage that lies Aux bytes after it
 	OpDecode       // reference: its address
 	OpDecodeOrZero // reference: its address, or zero for null
@@ -85,9 +90,11 @@ const (
 	OpUnlock     // object
 	OpCall       // parameters; Aux indexes Func.Calls
 	OpService    // two operands, then any words for Thread.Args; Aux is an abi.Service
-	OpBroadcast  // scalar: in each lane, plus the lane's number if Aux is set
+	OpBroadcast  // scalar: in each lane, plus Aux times the lane's number
 	OpReduce     // vector: its lanes combined by the operation in Aux
 	OpRelane     // vector: each lane converted to Storage
+	OpMask       // a, b: all ones in the lanes where Cond, which is Equal or Greater, holds
+	OpBlend      // mask, x, y: x in the lanes where the mask is set, else y
 	OpEndVectors // no vector is live from here on
 
 	// A block ends in one of these.
@@ -134,18 +141,20 @@ var opTable = [opCount]struct {
 	OpDiv: {"Div", pure}, OpRem: {"Rem", pure},
 	OpUnsignedDiv: {"UnsignedDiv", pure}, OpUnsignedRem: {"UnsignedRem", pure},
 	OpMulHigh: {"MulHigh", pure | commutative}, OpUnsignedMulHigh: {"UnsignedMulHigh", pure | commutative},
+	OpCompress: {"Compress", pure}, OpExpand: {"Expand", pure},
 	OpAnd: {"And", pure | commutative}, OpOr: {"Or", pure | commutative}, OpXor: {"Xor", pure | commutative},
 	OpShl: {"Shl", pure}, OpShr: {"Shr", pure}, OpSar: {"Sar", pure}, OpRotateLeft: {"RotateLeft", pure},
 	OpMin: {"Min", pure | commutative}, OpMax: {"Max", pure | commutative}, OpCompare: {"Compare", pure},
 
 	OpNeg: {"Neg", pure}, OpAbs: {"Abs", pure}, OpSqrt: {"Sqrt", pure}, OpRound: {"Round", pure},
+	OpFromHalf: {"FromHalf", pure}, OpToHalf: {"ToHalf", pure},
 	OpPopCount: {"PopCount", pure}, OpLeadingZeros: {"LeadingZeros", pure},
 	OpTrailingZeros: {"TrailingZeros", pure}, OpByteSwap: {"ByteSwap", pure},
 	OpConvert: {"Convert", pure}, OpNarrow: {"Narrow", pure}, OpZeroExtend: {"ZeroExtend", pure},
 	OpBitcast: {"Bitcast", pure}, OpMulAdd: {"MulAdd", pure}, OpTest: {"Test", pure}, OpSelect: {"Select", pure},
 	OpOverflows: {"Overflows", pure},
 
-	OpLength: {"Length", pure}, OpClassOf: {"ClassOf", pure}, OpIsSubtype: {"IsSubtype", pure},
+	OpLength: {"Length", pure}, OpClassOf: {"ClassOf", pure}, OpIsSubtype: {"IsSubtype", pure}, OpTable: {"Table", pure},
 	OpMeta: {"Meta", pure}, OpDecode: {"Decode", pure}, OpDecodeOrZero: {"DecodeOrZero", pure},
 
 	OpLoad: {"Load", 0}, OpStore: {"Store", effect},
@@ -161,7 +170,8 @@ var opTable = [opCount]struct {
 	OpLock:    {"Lock", effect | clobbers | safepoint}, OpUnlock: {"Unlock", effect | safepoint},
 	OpCall:      {"Call", effect | clobbers | safepoint | call},
 	OpService:   {"Service", effect | clobbers | safepoint | call},
-	OpBroadcast: {"Broadcast", 0}, OpReduce: {"Reduce", 0}, OpRelane: {"Relane", 0}, OpEndVectors: {"EndVectors", effect},
+	OpBroadcast: {"Broadcast", 0}, OpReduce: {"Reduce", 0}, OpRelane: {"Relane", 0},
+	OpMask: {"Mask", 0}, OpBlend: {"Blend", 0}, OpEndVectors: {"EndVectors", effect},
 
 	OpGoto: {"Goto", effect}, OpIf: {"If", effect}, OpSwitch: {"Switch", effect}, OpCatch: {"Catch", effect},
 	OpReturn: {"Return", effect}, OpDeoptimise: {"Deoptimise", effect}, OpUnreachable: {"Unreachable", effect},

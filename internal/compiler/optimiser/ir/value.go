@@ -131,10 +131,12 @@ type Box struct {
 type Call struct {
 	Dispatch abi.Dispatch
 	Cells    abi.Offset // of the callee, for a direct call
-	// Method is the resolved method. If it is zero, the last argument is no parameter: it is
-	// the callee's cells for a direct call, and the resolved method for any other.
-	Method abi.Offset
+	Method   abi.Offset // the resolved method, if that is a constant
 }
+
+// EndsInTarget reports whether the call's last argument is no parameter. With a Method it is then
+// an [OpTable]. Without, it is the callee's cells for a direct call, and the resolved method for any other.
+func (c Call) EndsInTarget() bool { return c.Method == 0 || c.Dispatch == abi.DispatchInterface }
 
 // ReplaceWith makes every use of v a use of w. The caller takes v out of its block.
 func (v *Value) ReplaceWith(w *Value) { v.forward = w }

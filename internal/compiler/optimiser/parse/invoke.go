@@ -223,10 +223,16 @@ func (p *Parser) callThroughTable(c *call, resolved *facts.Method, named *facts.
 			p.raise(abi.ServiceThrowNotImplemented, class, wanted)
 		})
 	}
-	if resolved.Dispatch == abi.DispatchDirect {
+	switch how := (ir.Call{Dispatch: resolved.Dispatch, Method: resolved.Self}); how.Dispatch {
+	case abi.DispatchDirect:
 		p.callKnown(c, resolved)
-	} else {
-		p.emitCall(c, ir.Call{Dispatch: resolved.Dispatch, Method: resolved.Self}, c.args)
+	case abi.DispatchInterface:
+		// As a value of its own, the search can serve several calls, and leave a loop.
+		table := p.NewValue(ir.OpTable, ir.Int, p.classOf(c.args[0]))
+		table.Aux = int64(resolved.Holder)
+		p.emitCall(c, how, append(c.args, p.Add(table)))
+	default:
+		p.emitCall(c, how, c.args)
 	}
 }
 

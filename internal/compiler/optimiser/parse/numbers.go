@@ -72,6 +72,16 @@ func (p *Parser) numberIntrinsic(target *facts.Method, name string, args []*ir.V
 	switch name {
 	case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":
 		return p.Op(ir.OpBitcast, result.Type(), x)
+	case "compress":
+		return p.machineOp(ir.OpCompress, 0, x.Type, x, y)
+	case "expand":
+		return p.machineOp(ir.OpExpand, 0, x.Type, x, y)
+	case "float16ToFloat":
+		return p.machineOp(ir.OpFromHalf, 0, ir.Float, p.Op(ir.OpBitcast, ir.Float, x))
+	case "floatToFloat16":
+		if half := p.machineOp(ir.OpToHalf, 0, ir.Float, x); half != nil {
+			return p.Narrow(p.Op(ir.OpBitcast, ir.Int, half), ir.Int16)
+		}
 	case "bitCount":
 		return p.machineOp(ir.OpPopCount, 0, ir.Int, x)
 	case "numberOfLeadingZeros":

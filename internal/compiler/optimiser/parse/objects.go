@@ -73,6 +73,9 @@ func (p *Parser) newMultiArray(index classfile.Index, dimensions int) {
 		p.deoptimise(abi.TrapUnlinked)
 		return
 	}
+	if dimensions == 2 && p.newFewRows(class) {
+		return
+	}
 	v := p.NewValue(ir.OpService, ir.Ref, p.Class(class.Self), p.Int(int64(dimensions)))
 	v.Aux, v.State = int64(abi.ServiceNewMultiArray), p.exactState()
 	v.Class, v.Flags = class.Self, ir.Exact|ir.NonNull
@@ -81,6 +84,27 @@ func (p *Parser) newMultiArray(index classfile.Index, dimensions int) {
 		p.AddArg(v, length)
 	}
 	p.push(p.addCall(v))
+}
+
+// newFewRows allocates an array of arrays in line, if it has a small constant number of them.
+func (p *Parser) newFewRows(class *facts.Class) bool {
+	const most = 8
+	count, length := p.values[p.top-2], p.values[p.top-1]
+	if !count.IsConst() || uint64(count.Aux) > most || !p.mayAssumeUsual() {
+		return false
+	}
+	p.guard(ir.GreaterEqual, length, p.Int(0), abi.TrapIntrinsic)
+	rows := p.ValueList(int(count.Aux))
+	for i := range rows {
+		rows[i] = p.newArray(class.ComponentType(), length)
+	}
+	array := p.newArray(class, count)
+	for i, row := range rows {
+		p.write(p.elementAccess(ir.OpStore, ir.Reference, array, row, p.Int(int64(i))))
+	}
+	p.top -= 2
+	p.push(array)
+	return true
 }
 
 // registerFinalizer does the work of Object's constructor (JLS 12.6.1).

@@ -18,7 +18,7 @@ func placeOf(access *ir.Value) int {
 	return access.Operands()
 }
 
-// planAccess reports whether an access goes to the next element in each iteration.
+// planAccess reports whether an access moves by one element in each iteration, the way that the counter does.
 func (v *vectoriser) planAccess(access *ir.Value) bool {
 	place, base := new(linear), access.Args[0]
 	v.indices[access] = place
@@ -30,7 +30,7 @@ func (v *vectoriser) planAccess(access *ir.Value) bool {
 		return !extension.Range.Within(ir.Range{High: math.MaxInt32}) && (extension.Op != ir.OpConvert || extension.Args[0] != v.c.phi)
 	}
 	return !access.Is(ir.Volatile) && place.add(v.c, access.Args[placeOf(access)], 1) &&
-		place.scale<<access.Shift == 1<<access.Storage.Shift() && !slices.ContainsFunc(place.extensions, mayWrap)
+		place.scale*v.c.step()<<access.Shift == 1<<access.Storage.Shift() && !slices.ContainsFunc(place.extensions, mayWrap)
 }
 
 // planFaults reports whether, after a fault outside the heap, baseline code can do again what the vectors were
@@ -59,7 +59,7 @@ func (v *vectoriser) setRetry(b *ir.Block, values ...*ir.Value) {
 	}
 }
 
-// addAccess appends the vector form of an access, for the iterations from counter+skip on.
+// addAccess appends the vector form of an access, skip elements above that of the counter's iteration.
 func (v *vectoriser) addAccess(b *ir.Block, scalar, counter *ir.Value, skip int64) *ir.Value {
 	access := v.f.CloneValue(scalar)
 	access.Args[placeOf(scalar)] = v.addAt(b, v.c, scalar.Args[placeOf(scalar)], counter)
@@ -86,7 +86,7 @@ func (v *vectoriser) addFirstByte(access *ir.Value) *ir.Value {
 // alignStores runs single iterations until the first store is aligned. That is only for speed, so the array may move.
 func (v *vectoriser) alignStores(limit *ir.Value) {
 	i := slices.IndexFunc(v.order, func(value *ir.Value) bool { return value.Op == ir.OpStore })
-	if i < 0 {
+	if i < 0 || v.c.stride < 0 {
 		return
 	}
 	store, b := v.order[i], v.c.Preheader()
@@ -101,14 +101,17 @@ func (v *vectoriser) alignStores(limit *ir.Value) {
 	count := v.addWith(b, ir.OpAnd, v.add(b, ir.OpNeg, ir.Int, v.addWith(b, ir.OpShr, address, int64(shift))), 1<<v.lanes-1)
 	single, loop := *v.c, *v.c.Loop
 	single.Loop, loop.Trips = &loop, 1
-	end := v.add(b, ir.OpMin, ir.Int, limit, v.add(b, ir.OpAdd, ir.Int, v.c.phi.Args[0].Current(), count))
+	end := v.add(b, ir.OpMin, ir.Int, limit, v.add(b, ir.OpAdd, ir.Int, v.c.phi.Args[0].Current(), v.addWith(b, ir.OpMul, count, v.c.stride)))
 	v.addStrips(&single, end, nil, &unroller{Pipeline: v.Pipeline, c: v.c, copies: 1})
 }
 
 // addOverlapTests returns the limit for the vector loops, which leaves them nothing to do if an
 // access would touch what an earlier one in the body touches in a later lane.
 func (v *vectoriser) addOverlapTests() (limit *ir.Value, ok bool) {
-	b, limit := v.c.Preheader(), v.c.limit
+	b, limit, behind := v.c.Preheader(), v.c.limit, v.f.Int(math.MinInt32)
+	if v.c.stride < 0 {
+		behind = v.f.Int(math.MaxInt32)
+	}
 	for i, first := range v.order {
 		for _, second := range v.order[i+1:] {
 			if !first.Op.IsAccess() || !second.Op.IsAccess() || first.Op == ir.OpLoad && second.Op == ir.OpLoad ||
@@ -124,11 +127,11 @@ func (v *vectoriser) addOverlapTests() (limit *ir.Value, ok bool) {
 			} else if known && (!inObjects || first.Args[0] == second.Args[0]) {
 				return nil, false
 			}
-			ahead := v.add(b, ir.OpSub, ir.Long, v.addFirstByte(second), v.addFirstByte(first))
+			ahead := v.addWith(b, ir.OpMul, v.add(b, ir.OpSub, ir.Long, v.addFirstByte(second), v.addFirstByte(first)), v.c.direction())
 			if inObjects {
 				ahead = v.addSelect(b, ir.Equal, first.Args[0], second.Args[0], ahead, v.f.Const(ir.Long, 0))
 			}
-			limit = v.addSelect(b, ir.Below, v.addWith(b, ir.OpAdd, ahead, -1), v.f.Const(ir.Long, size-1), v.f.Int(math.MinInt32), limit)
+			limit = v.addSelect(b, ir.Below, v.addWith(b, ir.OpAdd, ahead, -1), v.f.Const(ir.Long, size-1), behind, limit)
 		}
 	}
 	return limit, true
@@ -139,5 +142,5 @@ func (v *vectoriser) knownLead(first, second *ir.Value) (ahead int64, known bool
 	const farthest = 1 << 30 // beyond which an int may have wrapped
 	x, y := v.indices[first], v.indices[second]
 	ahead = (y.constant-x.constant)<<first.Shift + second.Aux - first.Aux
-	return ahead, x.terms == y.terms && first.Shift == second.Shift && -farthest < ahead && ahead < farthest
+	return ahead * v.c.direction(), x.terms == y.terms && first.Shift == second.Shift && -farthest < ahead && ahead < farthest
 }

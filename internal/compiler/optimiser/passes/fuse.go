@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
@@ -8,6 +10,7 @@ import (
 // fuse merges into tests and additions the operands that the machine can work out on the way.
 func (p *Pipeline) fuse() {
 	for _, b := range p.f.Blocks {
+		p.shareSearches(b)
 		for i, v := range b.Values {
 			switch {
 			case v.Op == ir.OpGuard:
@@ -20,6 +23,27 @@ func (p *Pipeline) fuse() {
 		}
 		if b.Control.Op == ir.OpIf {
 			p.fuseTest(b.Control)
+		}
+	}
+}
+
+// shareSearches lets the search for an interface's table also serve an earlier cast to that interface.
+func (p *Pipeline) shareSearches(b *ir.Block) {
+	for i, table := range b.Values {
+		if table.Op != ir.OpTable {
+			continue
+		}
+		cast := slices.IndexFunc(b.Values[:i], func(v *ir.Value) bool {
+			if v.Op != ir.OpGuard || v.Cond != ir.NotEqual || !v.Args[1].IsConstOf(0) {
+				return false
+			}
+			test := v.Args[0]
+			return test.Op == ir.OpIsSubtype && test.Args[0] == table.Args[0] && test.Args[1].IsConstOf(table.Aux)
+		})
+		if cast >= 0 {
+			b.Values[cast].Args[0] = table
+			copy(b.Values[cast+1:], b.Values[cast:i])
+			b.Values[cast] = table
 		}
 	}
 }

@@ -12,6 +12,9 @@ const predictable = 0.85
 // mostSpeculated bounds the operations, selects included, that replace a branch.
 const mostSpeculated = 5
 
+// mostFixed does so for a predictable branch that goes one way throughout a loop.
+const mostFixed = 3
+
 // convertBranches replaces branches around a few cheap operations with selects.
 func (p *Pipeline) convertBranches() (changed bool) {
 	for _, b := range slices.Backward(p.f.Blocks) {
@@ -28,7 +31,7 @@ func (p *Pipeline) convertBranches() (changed bool) {
 func isCheap(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpShl, ir.OpShr, ir.OpSar, ir.OpNeg, ir.OpNarrow,
-		ir.OpZeroExtend, ir.OpTest, ir.OpSelect, ir.OpMin, ir.OpMax:
+		ir.OpZeroExtend, ir.OpByteSwap, ir.OpTest, ir.OpSelect, ir.OpMin, ir.OpMax:
 		return !v.Type.IsFloating()
 	}
 	return false
@@ -51,9 +54,11 @@ func (p *Pipeline) convertDiamond(b *ir.Block) bool {
 			free = free && x.IsConst() && y.IsConst() && x.Aux+y.Aux == 1 && x.Aux*y.Aux == 0
 		}
 	}
+	// A choice that is the same throughout a loop, such as that of a byte order, should not keep it from vectors.
+	fixed := b.Loop != nil && b.Loop.IsLeaf && cost <= mostFixed && isInvariant(b.Loop, test.Args[0]) && isInvariant(b.Loop, test.Args[1])
 	expensive := func(v *ir.Value) bool { return !isCheap(v) }
 	if cost > mostSpeculated || slices.ContainsFunc(yes.Values, expensive) || slices.ContainsFunc(no.Values, expensive) ||
-		max(yes.Chance, no.Chance) > predictable && (!free || len(yes.Values)+len(no.Values) > 0) {
+		max(yes.Chance, no.Chance) > predictable && !fixed && (!free || len(yes.Values)+len(no.Values) > 0) {
 		return false
 	}
 	for _, arm := range b.Succs {

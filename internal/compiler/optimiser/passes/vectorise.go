@@ -37,7 +37,7 @@ type vectoriser struct {
 
 // vectorise reports whether it put vector loops before c.
 func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
-	if !p.Target.HasVectors() || c.stride != 1 || len(c.Blocks) != 2 {
+	if !p.Target.HasVectors() || len(c.Blocks) != 2 {
 		return false
 	}
 	v := &vectoriser{
@@ -94,7 +94,8 @@ func (v *vectoriser) planReduction(phi *ir.Value, values []*ir.Value) bool {
 	default:
 		return false
 	}
-	for link := phi; phi.Type.IsInteger(); {
+	// Sums of floats depend on their order.
+	for link := phi; phi.Type.IsInteger() || next.Op == ir.OpMin || next.Op == ir.OpMax; {
 		v.reductions[link] = next.Op
 		var users []*ir.Value
 		for _, user := range slices.Concat(values, v.c.Header.Phis) {
@@ -130,6 +131,9 @@ func (v *vectoriser) want(value *ir.Value) bool {
 		return true
 	case value.Op.IsAccess():
 		return v.planAccess(value) && (value.Op == ir.OpLoad || v.want(value.Args[1]))
+	case value.Op == ir.OpTest:
+		v.want(v.f.Int(0))
+		v.want(v.f.Int(1))
 	case value.Op.IsShift():
 		return value.Args[1].IsConst() && v.want(value.Args[0])
 	}
@@ -139,55 +143,6 @@ func (v *vectoriser) want(value *ir.Value) bool {
 		}
 	}
 	return value.Op.IsPure()
-}
-
-// chooseLanes fills a register with the widest type in the loop.
-func (v *vectoriser) chooseLanes() {
-	widest, modular := uint8(0), len(v.reductions) == 0 && !v.wanted[v.c.phi]
-	for _, value := range v.order {
-		widest = max(widest, v.laneOf(value).Shift())
-		switch value.Op {
-		case ir.OpLoad, ir.OpStore, ir.OpNarrow:
-			if v.narrow == ir.NoStorage {
-				v.narrow = value.Storage
-			}
-			modular = modular && value.Storage < ir.Int32 && value.Storage.Shift() == v.narrow.Shift()
-		case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpNeg:
-			modular = modular && value.Type == ir.Int
-		case ir.OpMul:
-			modular = modular && value.Type == ir.Int && v.narrow.Shift() > 0
-		default:
-			modular = false
-		}
-	}
-	if widest = max(widest, 2); modular {
-		widest = v.narrow.Shift()
-	} else {
-		v.narrow = ir.NoStorage
-	}
-	v.lanes = uint8(v.Target.VectorWidth()) - widest
-}
-
-func (v *vectoriser) laneOf(value *ir.Value) ir.Storage {
-	switch {
-	case value.Op == ir.OpStore:
-		return value.Storage
-	case value.Type == ir.Int && v.narrow != ir.NoStorage && v.lanes != 0:
-		return v.narrow
-	}
-	return value.Type.Storage()
-}
-
-func (v *vectoriser) isUnsupported(value *ir.Value) bool {
-	switch value.Op {
-	case ir.OpLoad, ir.OpStore, ir.OpNarrow, ir.OpZeroExtend, ir.OpBitcast:
-		return false
-	case ir.OpConvert:
-		from := value.Args[0].Type
-		return from != ir.Int && from.IsInteger() != value.Type.IsInteger()
-	}
-	op, ok := ir.MachineOp(value.Op, value.Aux)
-	return !ok || !v.Target.SupportsVector(op, v.laneOf(value).Lane()) || value.Type != value.Args[0].Type
 }
 
 // pressure returns a bound on the vectors that are live at once.
@@ -247,24 +202,28 @@ func (v *vectoriser) pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value
 			v.vectors[phi] = next[i]
 		}
 		if v.stores > 0 {
-			v.setRetry(b, v.addWith(b, ir.OpAdd, counter, n<<v.lanes))
+			v.setRetry(b, v.addWith(b, ir.OpAdd, counter, n<<v.lanes*v.c.stride))
+		}
+		skip := n << v.lanes // the lanes always go up through memory
+		if v.c.stride < 0 {
+			skip = 1 - (n+1)<<v.lanes
 		}
 		if v.wanted[v.c.phi] {
-			v.vectors[v.c.phi] = v.addVector(b, ir.OpBroadcast, ir.Int32, v.addWith(b, ir.OpAdd, counter, n<<v.lanes))
-			v.vectors[v.c.phi].Aux = 1
+			v.vectors[v.c.phi] = v.addVector(b, ir.OpBroadcast, ir.Int32, v.addWith(b, ir.OpAdd, counter, skip*v.c.step()))
+			v.vectors[v.c.phi].Aux = v.c.step()
 		}
 		for _, value := range v.order {
-			v.vectors[value] = v.translate(b, value, counter, n<<v.lanes)
+			v.vectors[value] = v.translate(b, value, counter, skip)
 		}
 		for i, phi := range v.c.Header.Phis {
 			next[i] = v.vectors[phi.Args[1]]
 		}
 	}
-	next[slices.Index(v.c.Header.Phis, v.c.phi)] = v.addWith(b, ir.OpAdd, counter, v.iterations())
+	next[slices.Index(v.c.Header.Phis, v.c.phi)] = v.addWith(b, ir.OpAdd, counter, v.iterations()*v.c.stride)
 	return b, next
 }
 
-// translate appends the vector form of a value, for the iterations from counter+skip on.
+// translate appends the vector form of a value, whose first lane is skip elements above that of the counter's iteration.
 func (v *vectoriser) translate(b *ir.Block, value, counter *ir.Value, skip int64) *ir.Value {
 	lane, source := v.laneOf(value), v.vectors[value.Args[0]]
 	switch value.Op {
@@ -272,6 +231,10 @@ func (v *vectoriser) translate(b *ir.Block, value, counter *ir.Value, skip int64
 		return v.relane(b, v.addAccess(b, value, counter, skip), lane)
 	case ir.OpNarrow:
 		return v.relane(b, v.relane(b, source, value.Storage), lane)
+	case ir.OpSelect:
+		return v.addChoice(b, value, value.Args[2], value.Args[3])
+	case ir.OpTest:
+		return v.addChoice(b, value, v.f.Int(1), v.f.Int(0))
 	case ir.OpConvert:
 		return v.relane(b, source, lane)
 	case ir.OpZeroExtend:
@@ -287,6 +250,20 @@ func (v *vectoriser) translate(b *ir.Block, value, counter *ir.Value, skip int64
 		}
 	}
 	return vector
+}
+
+// addChoice appends the vector form of a choice between two values.
+func (v *vectoriser) addChoice(b *ir.Block, choice, ifTrue, ifFalse *ir.Value) *ir.Value {
+	cond, x, y := choice.Cond, choice.Args[0], choice.Args[1]
+	if cond != ir.Equal && cond != ir.Less && cond != ir.Greater {
+		cond, ifTrue, ifFalse = cond.Negate(x.Type), ifFalse, ifTrue
+	}
+	if cond == ir.Less {
+		cond, x, y = ir.Greater, y, x
+	}
+	mask, lane := v.addVector(b, ir.OpMask, v.laneOf(x), v.vectors[x], v.vectors[y]), v.laneOf(choice)
+	mask.Cond = cond
+	return v.addVector(b, ir.OpBlend, lane, v.relane(b, mask, lane), v.vectors[ifTrue], v.vectors[ifFalse])
 }
 
 func (v *vectoriser) finish(b *ir.Block, before, after []*ir.Value) []*ir.Value {

@@ -232,7 +232,7 @@ func (a *Allocator) prepareCall(v *ir.Value) {
 	targets := a.convention.Args[:]
 	if v.Op == ir.OpService {
 		targets = []asm.Reg{a.convention.Result, a.convention.Scratch}
-	} else if v.Op == ir.OpCall && a.f.Calls[v.Aux].Method == 0 {
+	} else if v.Op == ir.OpCall && a.f.Calls[v.Aux].EndsInTarget() {
 		cells := args[len(args)-1]
 		args, a.moves = args[:len(args)-1], append(a.moves, move{value: cells, from: a.info[cells.ID].reg, to: a.convention.Result})
 	}
