@@ -48,7 +48,7 @@ func (g *generator) statement(depth, limit int) {
 		g.simpleStatement(limit)
 		return
 	}
-	pick(g, g.branch, g.branch, g.switchStatement, g.loop, g.loop, g.arrayLoop, g.arrayLoop, g.try, g.lock, g.escape, g.merge)(depth-1, limit)
+	pick(g, g.branch, g.branch, g.switchStatement, g.loop, g.loop, g.arrayLoop, g.arrayLoop, g.try, g.lock, g.escape, g.merge, g.codec)(depth-1, limit)
 }
 
 func (g *generator) simpleStatement(limit int) {

@@ -46,8 +46,8 @@ public class Calls {
 
     interface Walk { boolean step(); }
 
-    static final Walk[] WALKS = {() -> hops-- > 0, () -> hops-- > 1, () -> hops-- > 2, () -> hops-- > 3, () -> hops-- > 4};
     static int hops;
+    static final Walk[] WALKS = {() -> hops-- > 0, () -> hops-- > 1, () -> hops-- > 2, () -> hops-- > 3, () -> hops-- > 4};
 
     // The search for the interface's table leaves the loop.
     // has: Table

@@ -43,6 +43,10 @@ func (p *Pipeline) Run(f *ir.Func) {
 	if p.convertBranches() || changed {
 		p.simplify()
 	}
+	// Stores can be combined only once the guards between them have gone.
+	if p.combineBytes() {
+		p.simplify()
+	}
 	// Strips come last, because only a loop without guards is worth vectors.
 	if changed = p.stripLoops(); changed || p.hasConstantDivision() {
 		p.expand()
