@@ -24,7 +24,10 @@ public class Vectors {
     // has with vectors: vector = Blend
     static long choose(int[] values, long[] wide, int bound) {
         long total = 0;
-        for (int i = 0; i < values.length; i++) total += values[i] <= bound ? wide[i] & 15 : 3;
+        for (int i = 0; i < values.length; i++) {
+            long other = wide[i];
+            total += values[i] <= bound ? other & 15 : 3;
+        }
         return total;
     }
 
@@ -62,7 +65,7 @@ public class Vectors {
             random.nextBytes(noise);
             for (int i = 0; i < floats.length; i++) floats[i] = round % 7 == 6 ? -0f * (i - 555) : (float) random.nextGaussian();
             if (round % 5 == 4) floats[round * 9] = Float.NaN;
-            truncate(ints, floats, round * 1e8f);
+            truncate(ints, floats, (round + 1) * 1e8f);
             System.out.print(choose(ints, longs, round) + " " + above(longs, round) + " " + greatest(floats) + " ");
             downwards(ints, round % 12, round << 20);
             slide(ints, 30, round);

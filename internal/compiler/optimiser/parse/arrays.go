@@ -69,8 +69,11 @@ func (p *Parser) storeElement(storage ir.Storage) {
 	if storage == ir.Reference {
 		p.checkStore(array, value)
 	} else if storage == ir.Int8 && !p.RangeOf(value).Within(ir.Range{High: 1}) {
-		// An array of booleans keeps only the lowest bit (JVMS 6.5, bastore).
+		// An array of booleans keeps only the lowest bit (JVMS 6.5, bastore). It is seldom given more.
 		booleans := p.Class(p.facts.Library().PrimitiveArrays[booleanTypeCode])
+		if !p.TypeOf(array).Exact && value.Op != ir.OpLoad && p.traps(abi.TrapClass) == 0 {
+			p.guard(ir.NotEqual, p.classOf(array), booleans, abi.TrapClass)
+		}
 		value = p.Binary(ir.OpAnd, value, p.Select(ir.Equal, p.classOf(array), booleans, p.Int(1), p.Int(-1)))
 	}
 	p.write(p.elementAccess(ir.OpStore, storage, array, value, index))
