@@ -70,10 +70,14 @@ func (g *generator) arrayLoop(depth, limit int) {
 	counter := g.declare(counterKind, true)
 	g.line("for (%s %s) {", counterKind.java(), fmt.Sprintf(pick(g,
 		"%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2 + phase; %[1]s <= %[2]s - 1; %[1]s++",
-		"%[1]s = 2; %[1]s < %[2]s; %[1]s += 2", "%[1]s = %[2]s - 1; %[1]s >= 2; %[1]s--"), counter, end))
+		"%[1]s = 2; %[1]s < %[2]s; %[1]s += 2", "%[1]s = %[2]s - 1; %[1]s >= 2; %[1]s--",
+		"%[1]s = %[2]s; %[1]s-- > 2; ", "%[1]s = 1; ++%[1]s < %[2]s; ", "%[1]s = 2; %[1]s + 1 < %[2]s; %[1]s++"), counter, end))
 	g.repeated(g.arrayLength, limit, func(limit int) {
 		lanes := lanes{g, k, counter, invariant, g.chance(15)}
 		for range pick(g, 1, 1, 2) {
+			if g.chance(12) {
+				g.line("if (%s %s %s) { mix(%s); break; }", lanes.element(k), pick(g, "==", "==", "<", ">="), pick(g, invariant, g.literal(k), "-999"), counter)
+			}
 			if g.chance(35) {
 				g.line("%s %s;", total, lanes.reduction(total, lanes.value(2)))
 			} else {
@@ -151,7 +155,7 @@ func (l lanes) reduction(total, value string) string {
 	case l.kind.isFloating():
 		return "+= " + value
 	}
-	return pick(l.generator, "+= ", "+= ", "^= ", "|= ", "-= ") + value
+	return pick(l.generator, "+= ", "+= ", "^= ", "|= ", "-= ", "*= ") + value
 }
 
 func (l lanes) value(depth int) string {
@@ -169,7 +173,8 @@ func (l lanes) value(depth int) string {
 	if l.kind.isFloating() {
 		patterns = append(patterns, "(%s / %s)")
 	} else {
-		patterns = append(patterns, "(%s & %s)", "(%s ^ %s)", "(%s << 3 | %s)", "((%s >> 2) + %s)", "((%s >>> 5) + %s)")
+		patterns = append(patterns, "(%s & %s)", "(%s ^ %s)", "(%s << 3 | %s)", "((%s >> 2) + %s)", "((%s >>> 5) + %s)",
+			"(%s << CONSTANT ^ %s)", "((%s >> phase) - %s)", "(Integer.rotateLeft((int) %s, 9) + %s)")
 	}
 	return fmt.Sprintf(pick(l.generator, patterns...), l.value(depth-1), l.value(depth-1))
 }

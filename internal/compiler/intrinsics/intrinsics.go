@@ -71,6 +71,11 @@ func find(method *methodarea.Method, target asm.Target) builder {
 			return mathRoutine(name, target)
 		}
 		return nil
+	case "java/util/zip/Adler32":
+		if target.HasVectors() {
+			return func(g *Generator) { g.adler(name == "updateBytes") }
+		}
+		return nil
 	case "java/math/BigInteger":
 		return bigIntegerRoutine(name)
 	case "java/lang/Float", "java/lang/Double":

@@ -55,6 +55,49 @@ public class Vectors {
         for (int i = 0; i < to.length; i++) to[i] = (int) (from[i] * scale) ^ (int) (from[i] * (double) scale * 0.3);
     }
 
+    // has with vectors: Signs
+    static int find(byte[] text, byte sought) {
+        for (int i = 0; i < text.length; i++) if (text[i] == sought) return i;
+        return -1;
+    }
+
+    // has with vectors: Signs
+    static int copyWhileAbove(int[] to, long[] from, long bound) {
+        int i = from.length - 1;
+        for (; i >= 0 && from[i] > bound; i--) to[i] += (int) from[i];
+        return i;
+    }
+
+    // A store comes before the exit.
+    // lacks: vector
+    static int countUntil(int[] values, int stop) {
+        for (int i = 0; i < values.length; i++) if (++values[i] == stop) return i;
+        return -1;
+    }
+
+    // Its test is at the end.
+    // has with vectors: vector = Shl
+    static void rotate(int[] values, int count) {
+        int i = 0;
+        do values[i] = Integer.rotateLeft(values[i], count) + (values[i] >> count); while (++i < values.length);
+    }
+
+    // The counter goes down while the index goes up.
+    // has with vectors: Reduce
+    static int product(int[] values, int at, int left) {
+        int product = 1, rest = 0;
+        while (left-- > 0) {
+            product *= values[at] | 1;
+            rest -= values[at++] ^ left;
+        }
+        return product + rest;
+    }
+
+    // has with vectors: vector = Round
+    static void round(int[] to, float[] from, float scale) {
+        for (int i = 0; i < to.length; i++) to[i] += Math.round(from[i] * scale);
+    }
+
     public static void main(String[] args) {
         Random random = new Random(1);
         int[] ints = new int[1000];
@@ -69,6 +112,13 @@ public class Vectors {
             System.out.print(choose(ints, longs, round) + " " + above(longs, round) + " " + greatest(floats) + " ");
             downwards(ints, round % 12, round << 20);
             slide(ints, 30, round);
+            rotate(ints, round - 5);
+            round(ints, floats, (float) Math.pow(1.5, round));
+            byte[] text = new byte[900];
+            text[(round + 30) * 13 % 900] = (byte) (round % 9);
+            longs[round * 3] = Long.MIN_VALUE;
+            System.out.print(find(text, (byte) (round % 9 == 0 ? 99 : round % 9)) + " " + copyWhileAbove(ints, longs, Long.MIN_VALUE) + " "
+                    + countUntil(ints, ints[900 + round] + 1) + " " + product(ints, round, 900) + " ");
             darken(bytes, noise, round);
             words(ByteBuffer.wrap(bytes).order(round % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN), round);
             System.out.println(Arrays.hashCode(ints) + " " + Arrays.hashCode(bytes));

@@ -104,6 +104,8 @@ func (g *Generator) vector(s *regalloc.Step) {
 		g.Vector(asm.LanesEqual, lane, w, s.To, a, g.arg(s, 1))
 	case v.Op == ir.OpMask:
 		g.Vector(asm.LanesGreater, lane, w, s.To, a, g.arg(s, 1))
+	case v.Op == ir.OpSigns:
+		g.ByteSigns(v.Args[0].Width(), s.To, a)
 	case v.Op == ir.OpBlend:
 		g.Blend(w, s.To, a, s.Args[1], s.Args[2])
 	case v.Op == ir.OpRelane:

@@ -95,6 +95,7 @@ const (
 	OpRelane     // vector: each lane converted to Storage
 	OpMask       // a, b: all ones in the lanes where Cond, which is Equal or Greater, holds
 	OpBlend      // mask, x, y: x in the lanes where the mask is set, else y
+	OpSigns      // vector: an int with the top bit of each of its bytes
 	OpEndVectors // no vector is live from here on
 
 	// A block ends in one of these.
@@ -171,7 +172,7 @@ var opTable = [opCount]struct {
 	OpCall:      {"Call", effect | clobbers | safepoint | call},
 	OpService:   {"Service", effect | clobbers | safepoint | call},
 	OpBroadcast: {"Broadcast", 0}, OpReduce: {"Reduce", 0}, OpRelane: {"Relane", 0},
-	OpMask: {"Mask", 0}, OpBlend: {"Blend", 0}, OpEndVectors: {"EndVectors", effect},
+	OpMask: {"Mask", 0}, OpBlend: {"Blend", 0}, OpSigns: {"Signs", 0}, OpEndVectors: {"EndVectors", effect},
 
 	OpGoto: {"Goto", effect}, OpIf: {"If", effect}, OpSwitch: {"Switch", effect}, OpCatch: {"Catch", effect},
 	OpReturn: {"Return", effect}, OpDeoptimise: {"Deoptimise", effect}, OpUnreachable: {"Unreachable", effect},

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cortadovm/cortado/internal/abi"
+	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
@@ -41,6 +42,12 @@ func (p *Parser) mathIntrinsic(name string, args []*ir.Value) *ir.Value {
 	case "ceil":
 		aux = ir.RoundUp
 	case "rint":
+	case "round": // a double has room for the sum with any float that has a fraction
+		if args[0].Type != ir.Float || !p.target.Supports(asm.Floor) {
+			return nil
+		}
+		sum := p.Binary(ir.OpAdd, p.Convert(args[0], ir.Double), p.FloatConst(ir.Double, 0.5))
+		return p.Convert(p.machineOp(op, int64(ir.RoundDown), ir.Double, sum), ir.Int)
 	case "addExact":
 		return p.exactly(ir.OpAdd, args[0], args[1])
 	case "subtractExact":

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,7 +19,7 @@ func placeOf(access *ir.Value) int {
 	return access.Operands()
 }
 
-// planAccess reports whether an access moves by one element in each iteration, the way that the counter does.
+// planAccess reports whether an access moves by one element in each iteration, the same way as the others.
 func (v *vectoriser) planAccess(access *ir.Value) bool {
 	place, base := new(linear), access.Args[0]
 	v.indices[access] = place
@@ -29,8 +30,16 @@ func (v *vectoriser) planAccess(access *ir.Value) bool {
 	mayWrap := func(extension *ir.Value) bool {
 		return !extension.Range.Within(ir.Range{High: math.MaxInt32}) && (extension.Op != ir.OpConvert || extension.Args[0] != v.c.phi)
 	}
-	return !access.Is(ir.Volatile) && place.add(v.c, access.Args[placeOf(access)], 1) &&
-		place.scale*v.c.step()<<access.Shift == 1<<access.Storage.Shift() && !slices.ContainsFunc(place.extensions, mayWrap)
+	// Past an exit, only a checked access is sure to have memory.
+	if access.Is(ir.Volatile) || v.exits && access.Is(ir.Unchecked) ||
+		!place.add(v.c, access.Args[placeOf(access)], 1) || slices.ContainsFunc(place.extensions, mayWrap) {
+		return false
+	}
+	moved := place.scale * v.c.stride << access.Shift
+	if v.direction == 0 {
+		v.direction = int64(cmp.Compare(moved, 0))
+	}
+	return moved != 0 && moved == v.direction<<access.Storage.Shift()
 }
 
 // planFaults reports whether, after a fault outside the heap, baseline code can do again what the vectors were
@@ -86,7 +95,7 @@ func (v *vectoriser) addFirstByte(access *ir.Value) *ir.Value {
 // alignStores runs single iterations until the first store is aligned. That is only for speed, so the array may move.
 func (v *vectoriser) alignStores(limit *ir.Value) {
 	i := slices.IndexFunc(v.order, func(value *ir.Value) bool { return value.Op == ir.OpStore })
-	if i < 0 || v.c.stride < 0 {
+	if i < 0 || v.direction < 0 || v.c.stride < 0 {
 		return
 	}
 	store, b := v.order[i], v.c.Preheader()
@@ -127,7 +136,7 @@ func (v *vectoriser) addOverlapTests() (limit *ir.Value, ok bool) {
 			} else if known && (!inObjects || first.Args[0] == second.Args[0]) {
 				return nil, false
 			}
-			ahead := v.addWith(b, ir.OpMul, v.add(b, ir.OpSub, ir.Long, v.addFirstByte(second), v.addFirstByte(first)), v.c.direction())
+			ahead := v.addWith(b, ir.OpMul, v.add(b, ir.OpSub, ir.Long, v.addFirstByte(second), v.addFirstByte(first)), v.direction)
 			if inObjects {
 				ahead = v.addSelect(b, ir.Equal, first.Args[0], second.Args[0], ahead, v.f.Const(ir.Long, 0))
 			}
@@ -142,5 +151,5 @@ func (v *vectoriser) knownLead(first, second *ir.Value) (ahead int64, known bool
 	const farthest = 1 << 30 // beyond which an int may have wrapped
 	x, y := v.indices[first], v.indices[second]
 	ahead = (y.constant-x.constant)<<first.Shift + second.Aux - first.Aux
-	return ahead * v.c.direction(), x.terms == y.terms && first.Shift == second.Shift && -farthest < ahead && ahead < farthest
+	return ahead * v.direction, x.terms == y.terms && first.Shift == second.Shift && -farthest < ahead && ahead < farthest
 }

@@ -19,7 +19,7 @@ func (p *Pipeline) flattenLoops() (changed bool) {
 			continue
 		}
 		c, ok := findCounter(loop, ir.Int)
-		if !ok || c.test != loop.Header {
+		if !ok || c.test != loop.Header || slices.ContainsFunc(c.Blocks, c.isSideExit) {
 			continue
 		}
 		size, poll := measure(&c, func(v *ir.Value) bool { return !v.Op.IsCall() })
@@ -33,7 +33,7 @@ func (p *Pipeline) flattenLoops() (changed bool) {
 			values[i] = phi.Args[0].Current()
 		}
 		b.Succs = nil
-		b, values = (&unroller{Pipeline: p, c: &c, copies: trips}).pass(b, values)
+		b, values = (&unroller{Pipeline: p, c: &c, copies: trips}).pass(b, values, nil)
 		p.f.End(b, p.f.NewValue(ir.OpGoto, ir.Void))
 		b.Succs, c.Header.Preds[0] = append(b.Succs, c.Header), b
 		for i, phi := range c.Header.Phis {

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
@@ -77,7 +78,7 @@ func (h *hoister) run() {
 					return false
 				}
 				if v.Op == ir.OpGuard {
-					blameLoop(v, h.entry)
+					h.moveBlame(v)
 				}
 				v.Forget()
 				h.f.Append(preheader, v)
@@ -90,6 +91,16 @@ func (h *hoister) run() {
 			return false
 		})
 		h.markOperands(b.Control)
+	}
+}
+
+// moveBlame prepares a guard to leave the loop. A guess that every iteration makes stays to blame if it
+// fails, since the next compilation need only drop that guess.
+func (h *hoister) moveBlame(guard *ir.Value) {
+	own := guard.Origin
+	blameLoop(guard, h.entry)
+	if reason := own.Reason; guard.Block.Dominates(h.loop.Latch()) && (reason == abi.TrapUnreached || reason == abi.TrapClass || reason == abi.TrapSeenNull) {
+		guard.Origin = own
 	}
 }
 

@@ -31,12 +31,12 @@ func worksIn(value *ir.Value, lane ir.Storage) bool {
 	switch op := value.Op; {
 	case op.IsAccess() || op == ir.OpNarrow:
 		return value.Storage.Shift() <= lane.Shift()
-	case value.Type != ir.Int:
+	case value.Args[0].Type != ir.Int:
 		return false
-	case op == ir.OpMin || op == ir.OpMax:
+	case op == ir.OpMin || op == ir.OpMax || op == ir.OpIf:
 		return fits(0, lane) && fits(1, lane)
 	case op.IsShift():
-		return lane == ir.Int16 && uint64(value.Args[1].Aux) < 16 &&
+		return lane == ir.Int16 && value.Args[1].IsConst() && uint64(value.Args[1].Aux) < 16 &&
 			(op == ir.OpShl || op == ir.OpSar && fits(0, ir.Int16) || op == ir.OpShr && fits(0, ir.Uint16))
 	case op == ir.OpMul:
 		return lane == ir.Int16
@@ -49,6 +49,8 @@ func (v *vectoriser) laneOf(value *ir.Value) ir.Storage {
 	switch {
 	case value.Op == ir.OpStore:
 		return value.Storage
+	case value.Op == ir.OpIf:
+		return v.laneOf(value.Args[0])
 	case value.Type == ir.Int && v.narrow != ir.NoStorage:
 		return v.narrow
 	}
@@ -61,8 +63,10 @@ func (v *vectoriser) isUnsupported(value *ir.Value) bool {
 		return false
 	case ir.OpConvert:
 		return from != ir.Int && value.Type != ir.Int && from.IsInteger() != value.Type.IsInteger()
-	case ir.OpSelect, ir.OpTest:
-		return !from.IsInteger() || !value.Type.IsInteger() || value.Cond&ir.Unsigned != 0
+	case ir.OpRotateLeft:
+		return false
+	case ir.OpSelect, ir.OpTest, ir.OpIf:
+		return !from.IsInteger() || value.Type.IsFloating() || value.Cond&ir.Unsigned != 0
 	}
 	op, ok := ir.MachineOp(value.Op, value.Aux)
 	return !ok || !v.Target.SupportsVector(op, v.laneOf(value).Lane()) || value.Type != value.Args[0].Type

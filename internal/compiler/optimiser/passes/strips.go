@@ -14,6 +14,8 @@ import (
 //		poll
 //	}
 //	the original loop, for what is left
+//
+// A copy that comes to a side exit goes to the original loop, which does that iteration again.
 const (
 	stripPasses = 256 // through the inner loop
 	stripFuel   = 16
@@ -31,7 +33,8 @@ func (p *Pipeline) stripLoops() (changed bool) {
 			continue
 		}
 		c, ok := findCounter(loop, ir.Int)
-		if !ok || c.test != loop.Header || c.offset != 0 {
+		// With an offset behind it, the counter could wrap before the test fails.
+		if !ok || c.offset*c.stride < 0 || !c.canRepeatExits() {
 			continue
 		}
 		size, poll := measure(&c, func(v *ir.Value) bool { return !v.Op.IsSafepoint() && v.Writes() != ir.AllAliases })
@@ -59,10 +62,8 @@ func (p *Pipeline) stripLoops() (changed bool) {
 // measure returns a loop's size and its poll, which is nil if the loop cannot be copied.
 func measure(c *counted, isAllowed func(*ir.Value) bool) (size int, poll *ir.Value) {
 	for _, b := range c.Blocks {
-		for _, succ := range b.Succs {
-			if b != c.test && !c.Contains(succ) || b.Control.Op == ir.OpSwitch {
-				return 0, nil
-			}
+		if b.Control.Op == ir.OpSwitch || b.Control.Op == ir.OpCatch {
+			return 0, nil
 		}
 		for _, v := range b.Values {
 			if v.Op == ir.OpPoll {
@@ -76,6 +77,28 @@ func measure(c *counted, isAllowed func(*ir.Value) bool) (size int, poll *ir.Val
 	return size, poll
 }
 
+// isSideExit reports whether a block can leave the loop other than by the counter's test.
+func (c *counted) isSideExit(b *ir.Block) bool {
+	return b != c.test && slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return !c.Contains(succ) })
+}
+
+// canRepeatExits reports whether an iteration that comes to a side exit has yet to change anything.
+func (c *counted) canRepeatExits() bool {
+	wrote := false
+	for _, b := range c.Blocks {
+		if wrote = wrote || slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Writes() != 0 }); wrote && c.isSideExit(b) {
+			return false
+		}
+	}
+	return true
+}
+
+// arrival is an open block that is to go on with the original loop, with some values for its phis.
+type arrival struct {
+	from   *ir.Block
+	values []*ir.Value
+}
+
 // stripBody makes the inner loop of a strip. Its lists of values match the original header's phis.
 type stripBody interface {
 	// iterations returns how many of the original's one pass stands for.
@@ -83,7 +106,8 @@ type stripBody interface {
 	// begin returns what the loop's phis start as.
 	begin(b *ir.Block, values []*ir.Value) []*ir.Value
 	// pass appends one pass, and returns its last block and the phis' next values.
-	pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value)
+	// It adds the side exits to a list.
+	pass(b *ir.Block, phis []*ir.Value, exits *[]arrival) (*ir.Block, []*ir.Value)
 	// finish returns the original's values after the loop.
 	finish(b *ir.Block, before, after []*ir.Value) []*ir.Value
 }
@@ -122,14 +146,14 @@ func (p *Pipeline) addStrips(c *counted, limit, poll *ir.Value, body stripBody) 
 	reach := body.iterations() * c.step()
 	distance := p.addGates(outer, c, p.addDistance(outer, &exclusive, values[counter], limit))
 	strip, done := f.Branch(outer, ir.GreaterEqual, distance, f.Const(ir.Long, reach), 0.5)
-	f.Goto(done, rest)
+	arrivals := []arrival{{done, values}}
 	length := p.add(strip, ir.OpConvert, ir.Int, p.addWith(strip, ir.OpMin, distance, stripPasses*reach))
 	end := p.add(strip, ir.OpAdd, ir.Int, values[counter], p.addWith(strip, ir.OpMul, p.addWith(strip, ir.OpAdd, length, -reach), c.direction()))
 
 	inner := f.NewBlock()
 	innerPhis := newPhis(inner, body.begin(strip, values))
 	f.Goto(strip, inner)
-	last, next := body.pass(inner, innerPhis)
+	last, next := body.pass(inner, innerPhis, &arrivals)
 	cond := ir.LessEqual
 	if c.stride < 0 {
 		cond = ir.GreaterEqual
@@ -142,17 +166,27 @@ func (p *Pipeline) addStrips(c *counted, limit, poll *ir.Value, body stripBody) 
 
 	results := body.finish(after, values, next)
 	if poll == nil {
-		f.Goto(after, rest)
-		for i, phi := range phis {
-			phi.Args[0] = f.NewPhi(rest, phi.Type, values[i], results[i])
+		arrivals = append(arrivals, arrival{after, results})
+	} else {
+		p.addPoll(after, c, poll, results)
+		f.Goto(after, outer)
+		for i, phi := range values {
+			f.AddArg(phi, results[i])
 		}
-		return
 	}
-	p.addPoll(after, c, poll, results)
-	f.Goto(after, outer)
-	for i, phi := range phis {
-		f.AddArg(values[i], results[i])
-		phi.Args[0] = values[i]
+	p.arrive(c, arrivals)
+}
+
+// arrive ends some blocks with jumps to a loop's preheader, which has no other predecessors.
+func (p *Pipeline) arrive(c *counted, arrivals []arrival) {
+	for _, phi := range c.Header.Phis {
+		phi.Args[0] = p.f.NewPhi(c.Preheader(), phi.Type)
+	}
+	for _, a := range arrivals {
+		p.f.Goto(a.from, c.Preheader())
+		for i, phi := range c.Header.Phis {
+			p.f.AddArg(phi.Args[0], a.values[i])
+		}
 	}
 }
 

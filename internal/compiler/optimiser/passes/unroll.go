@@ -19,15 +19,15 @@ func (u *unroller) begin(_ *ir.Block, values []*ir.Value) []*ir.Value { return v
 
 func (u *unroller) finish(_ *ir.Block, _, after []*ir.Value) []*ir.Value { return after }
 
-func (u *unroller) pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value) {
+func (u *unroller) pass(b *ir.Block, phis []*ir.Value, exits *[]arrival) (*ir.Block, []*ir.Value) {
 	for range u.copies {
-		b, phis = u.iteration(b, phis)
+		b, phis = u.iteration(b, phis, exits)
 	}
 	return b, phis
 }
 
 // iteration appends one copy of the loop, without its test, and leaves its last block open.
-func (u *unroller) iteration(start *ir.Block, values []*ir.Value) (*ir.Block, []*ir.Value) {
+func (u *unroller) iteration(start *ir.Block, values []*ir.Value, exits *[]arrival) (*ir.Block, []*ir.Value) {
 	f, header, copier := u.f, u.c.Header, u.newCopier()
 	for i, phi := range header.Phis {
 		copier.set(phi, values[i])
@@ -58,14 +58,18 @@ func (u *unroller) iteration(start *ir.Block, values []*ir.Value) (*ir.Block, []
 			}
 		}
 		switch original {
-		case header:
+		case u.c.test:
 			f.End(b, f.NewValue(ir.OpGoto, ir.Void))
 			b.Succs = append(b.Succs, copyOf(u.c.body))
 		case u.c.Latch():
 		default:
 			f.End(b, copier.copy(original.Control))
 			for _, succ := range original.Succs {
-				b.Succs = append(b.Succs, copyOf(succ))
+				if u.c.Contains(succ) {
+					b.Succs = append(b.Succs, copyOf(succ))
+				} else {
+					*exits = append(*exits, arrival{f.Successor(b, succ.Chance), values})
+				}
 			}
 		}
 	}

@@ -23,21 +23,23 @@ type vectoriser struct {
 	lanes  uint8      // log2 of their number
 	narrow ir.Storage // the lane for ints, if only their low bits matter
 
-	order      []*ir.Value // what becomes a vector, or stores one, in the order of the loop
+	order      []*ir.Value // what becomes a vector, stores one or exits on one, in the order of the loop
 	wanted     map[*ir.Value]bool
 	indices    map[*ir.Value]*linear // of the accesses
-	reductions map[*ir.Value]ir.Op   // of the phis, and of the values that lead to their next ones
+	reductions map[*ir.Value]ir.Op   // of the phis
 	invariants []*ir.Value
 	vectors    map[*ir.Value]*ir.Value
 
 	// faulting is the first access that may fault, if any, and retry a copy with the state to go back to if one does.
 	faulting, retry *ir.Value
 	stores          int
+	direction       int64 // in which all the accesses go through memory
+	exits           bool
 }
 
 // vectorise reports whether it put vector loops before c.
 func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
-	if !p.Target.HasVectors() || len(c.Blocks) != 2 {
+	if !p.Target.HasVectors() {
 		return false
 	}
 	v := &vectoriser{
@@ -65,7 +67,18 @@ func (p *Pipeline) vectorise(c *counted, poll *ir.Value) bool {
 
 // plan reports whether all that the loop does can be done in lanes.
 func (v *vectoriser) plan() bool {
-	values := slices.Concat(v.c.Blocks[0].Values, v.c.Blocks[1].Values)
+	var values []*ir.Value
+	for _, b := range v.c.Blocks {
+		if len(b.Preds) > 1 && b != v.c.Header {
+			return false
+		}
+		if values = append(values, b.Values...); v.c.isSideExit(b) {
+			values, v.exits = append(values, b.Control), true
+		}
+	}
+	if v.exits && len(v.c.Header.Phis) > 1 {
+		return false
+	}
 	for _, phi := range v.c.Header.Phis {
 		if phi != v.c.phi && !v.planReduction(phi, values) {
 			return false
@@ -74,7 +87,7 @@ func (v *vectoriser) plan() bool {
 	for _, value := range values {
 		// What must be kept alive is so until the original loop.
 		omitted := value.Op == ir.OpPoll || value.Op == ir.OpKeepAlive && isInvariant(v.c.Loop, value.Args[0]) || slices.Contains(v.c.gates, value)
-		if value.HasEffect() && !omitted && (value.Op != ir.OpStore || !v.want(value)) {
+		if value.HasEffect() && !omitted && (value.Op != ir.OpStore && value.Op != ir.OpIf || !v.want(value)) {
 			return false
 		}
 	}
@@ -84,35 +97,6 @@ func (v *vectoriser) plan() bool {
 	}
 	v.chooseLanes()
 	return !slices.ContainsFunc(v.order, v.isUnsupported) && v.pressure() <= mostVectors
-}
-
-// planReduction accepts a phi that a chain of one associative operation feeds, and that nothing else in the loop sees.
-func (v *vectoriser) planReduction(phi *ir.Value, values []*ir.Value) bool {
-	next := phi.Args[1]
-	switch next.Op {
-	case ir.OpAdd, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax:
-	default:
-		return false
-	}
-	// Sums of floats depend on their order.
-	for link := phi; phi.Type.IsInteger() || next.Op == ir.OpMin || next.Op == ir.OpMax; {
-		v.reductions[link] = next.Op
-		var users []*ir.Value
-		for _, user := range slices.Concat(values, v.c.Header.Phis) {
-			for _, arg := range user.Args {
-				if arg == link {
-					users = append(users, user)
-				}
-			}
-		}
-		if len(users) != 1 || users[0].Op != next.Op && users[0] != phi {
-			return false
-		}
-		if link = users[0]; link == phi {
-			return v.want(next)
-		}
-	}
-	return false
 }
 
 // want marks a value, and what it is made from, to become vectors.
@@ -135,14 +119,14 @@ func (v *vectoriser) want(value *ir.Value) bool {
 		v.want(v.f.Int(0))
 		v.want(v.f.Int(1))
 	case value.Op.IsShift():
-		return value.Args[1].IsConst() && v.want(value.Args[0])
+		return isInvariant(v.c.Loop, value.Args[1]) && v.want(value.Args[0])
 	}
 	for _, arg := range value.Args {
 		if !v.want(arg) {
 			return false
 		}
 	}
-	return value.Op.IsPure()
+	return value.Op.IsPure() || value.Op == ir.OpIf
 }
 
 // pressure returns a bound on the vectors that are live at once.
@@ -183,37 +167,33 @@ func (v *vectoriser) begin(b *ir.Block, values []*ir.Value) []*ir.Value {
 	if v.stores == 0 {
 		v.setRetry(b, values...)
 	}
-	values = v.f.CloneList(values)
-	for i, phi := range v.c.Header.Phis {
-		if op, isReduction := v.reductions[phi]; isReduction {
-			if op == ir.OpAdd || op == ir.OpXor {
-				values[i] = v.f.Const(phi.Type, 0)
-			}
-			values[i] = v.addVector(b, ir.OpBroadcast, v.laneOf(phi), values[i])
-		}
-	}
-	return values
+	return v.startTotals(b, values)
 }
 
-func (v *vectoriser) pass(b *ir.Block, phis []*ir.Value) (*ir.Block, []*ir.Value) {
+func (v *vectoriser) pass(b *ir.Block, phis []*ir.Value, exits *[]arrival) (*ir.Block, []*ir.Value) {
 	next, counter := v.f.CloneList(phis), phis[slices.Index(v.c.Header.Phis, v.c.phi)]
 	for n := range int64(v.copies) {
 		for i, phi := range v.c.Header.Phis {
 			v.vectors[phi] = next[i]
 		}
+		first := v.addWith(b, ir.OpAdd, counter, n<<v.lanes*v.c.stride)
 		if v.stores > 0 {
-			v.setRetry(b, v.addWith(b, ir.OpAdd, counter, n<<v.lanes*v.c.stride))
+			v.setRetry(b, first)
 		}
 		skip := n << v.lanes // the lanes always go up through memory
-		if v.c.stride < 0 {
+		if v.direction < 0 {
 			skip = 1 - (n+1)<<v.lanes
 		}
 		if v.wanted[v.c.phi] {
-			v.vectors[v.c.phi] = v.addVector(b, ir.OpBroadcast, ir.Int32, v.addWith(b, ir.OpAdd, counter, skip*v.c.step()))
-			v.vectors[v.c.phi].Aux = v.c.step()
+			v.vectors[v.c.phi] = v.addVector(b, ir.OpBroadcast, ir.Int32, v.addWith(b, ir.OpAdd, counter, skip*v.direction*v.c.stride))
+			v.vectors[v.c.phi].Aux = v.direction * v.c.stride
 		}
 		for _, value := range v.order {
-			v.vectors[value] = v.translate(b, value, counter, skip)
+			if value.Op == ir.OpIf {
+				b = v.addExit(b, value, first, exits)
+			} else {
+				v.vectors[value] = v.translate(b, value, counter, skip)
+			}
 		}
 		for i, phi := range v.c.Header.Phis {
 			next[i] = v.vectors[phi.Args[1]]
@@ -242,39 +222,57 @@ func (v *vectoriser) translate(b *ir.Block, value, counter *ir.Value, skip int64
 		vector.Aux = 1
 		return vector
 	}
+	if value.Op.IsShift() {
+		shift := func(op ir.Op, count *ir.Value) *ir.Value {
+			return v.addVector(b, op, lane, source, v.addWith(b, ir.OpAnd, count, value.Type.Bits()-1))
+		}
+		if count := value.Args[1]; value.Op == ir.OpRotateLeft {
+			return v.addVector(b, ir.OpOr, lane, shift(ir.OpShl, count), shift(ir.OpShr, v.add(b, ir.OpNeg, ir.Int, count)))
+		}
+		return shift(value.Op, value.Args[1])
+	}
 	vector := v.addVector(b, value.Op, lane, value.Args...)
 	vector.Aux = value.Aux
 	for i, arg := range value.Args {
-		if i == 0 || !value.Op.IsShift() {
-			vector.Args[i] = v.vectors[arg]
-		}
+		vector.Args[i] = v.vectors[arg]
 	}
 	return vector
 }
 
-// addChoice appends the vector form of a choice between two values.
-func (v *vectoriser) addChoice(b *ir.Block, choice, ifTrue, ifFalse *ir.Value) *ir.Value {
-	cond, x, y := choice.Cond, choice.Args[0], choice.Args[1]
-	if cond != ir.Equal && cond != ir.Less && cond != ir.Greater {
-		cond, ifTrue, ifFalse = cond.Negate(x.Type), ifFalse, ifTrue
+// addMask appends the lanes in which a test's condition holds or, if inverted, fails.
+func (v *vectoriser) addMask(b *ir.Block, test *ir.Value) (mask *ir.Value, inverted bool) {
+	cond, x, y := test.Cond, test.Args[0], test.Args[1]
+	if inverted = cond != ir.Equal && cond != ir.Less && cond != ir.Greater; inverted {
+		cond = cond.Negate(x.Type)
 	}
 	if cond == ir.Less {
 		cond, x, y = ir.Greater, y, x
 	}
-	mask, lane := v.addVector(b, ir.OpMask, v.laneOf(x), v.vectors[x], v.vectors[y]), v.laneOf(choice)
+	mask = v.addVector(b, ir.OpMask, v.laneOf(x), v.vectors[x], v.vectors[y])
 	mask.Cond = cond
+	return mask, inverted
+}
+
+// addChoice appends the vector form of a choice between two values.
+func (v *vectoriser) addChoice(b *ir.Block, choice, ifTrue, ifFalse *ir.Value) *ir.Value {
+	mask, inverted := v.addMask(b, choice)
+	if inverted {
+		ifTrue, ifFalse = ifFalse, ifTrue
+	}
+	lane := v.laneOf(choice)
 	return v.addVector(b, ir.OpBlend, lane, v.relane(b, mask, lane), v.vectors[ifTrue], v.vectors[ifFalse])
 }
 
-func (v *vectoriser) finish(b *ir.Block, before, after []*ir.Value) []*ir.Value {
-	results := v.f.CloneList(after)
-	for i, phi := range v.c.Header.Phis {
-		if op, isReduction := v.reductions[phi]; isReduction {
-			total := v.add(b, ir.OpReduce, phi.Type, after[i])
-			total.Aux = int64(op)
-			results[i] = v.add(b, op, phi.Type, before[i], total)
-		}
+// addExit leaves for the vector's first iteration if any lane would exit, and returns the block that goes on.
+func (v *vectoriser) addExit(b *ir.Block, test, first *ir.Value, exits *[]arrival) *ir.Block {
+	const seldom = 0.01
+	mask, inverted := v.addMask(b, test)
+	staying := int64(0)
+	if v.c.Contains(test.Block.Succs[0]) != inverted {
+		staying = 1<<mask.Width().Bytes() - 1
 	}
-	v.add(b, ir.OpEndVectors, ir.Void)
-	return results
+	exit, rest := v.f.Branch(b, ir.NotEqual, v.add(b, ir.OpSigns, ir.Int, mask), v.f.Int(staying), seldom)
+	v.add(exit, ir.OpEndVectors, ir.Void)
+	*exits = append(*exits, arrival{exit, []*ir.Value{first}})
+	return rest
 }
