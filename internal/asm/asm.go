@@ -71,8 +71,6 @@ type Target interface {
 	HasCiphers() bool
 	// SupportsVector reports whether Vector, VectorUnary or VectorShift has an operation.
 	SupportsVector(op Op, lane Lane) bool
-	// SupportsLaneShift reports whether Vector has a shift with a count for each lane.
-	SupportsLaneShift(op Op, lane Lane) bool
 }
 
 // CodeAlignment is the most that [Buffer.Align] can ask for. Code that is installed on a
@@ -126,8 +124,6 @@ type Moves interface {
 	// Push and Pop move a 64-bit general register or memory word to and from the stack.
 	Push(src Operand)
 	Pop(dst Operand)
-	// Prefetch hints that an address, which need not be valid, is about to be written.
-	Prefetch(at Mem)
 }
 
 // Integers is arithmetic on general registers, at W32 or W64 unless stated.
@@ -187,8 +183,8 @@ type Floats interface {
 
 // Vectors is lane-wise arithmetic, at W128 or W256. Second sources may be memory.
 type Vectors interface {
-	// Vector computes an operation on two values. Its shifts take a count from each lane of
-	// b, which must be less than the lane's bits.
+	// Vector computes an operation on two values. Its shifts, of I32 and I64 only, take a
+	// count from each lane of b, which must be less than the lane's bits.
 	Vector(op Op, lane Lane, w Width, dst, a Reg, b Operand)
 	// VectorUnary computes Neg, Not, Abs, ByteSwap, Sqrt, Floor, Ceil or RoundEven.
 	VectorUnary(op Op, lane Lane, w Width, dst, src Reg)
@@ -241,8 +237,6 @@ type Atomics interface {
 	Exchange(w Width, at Mem, value Reg)
 	// FetchAdd adds value to memory, and leaves the old contents in value.
 	FetchAdd(w Width, at Mem, value Reg)
-	// AtomicModify is Modify, done atomically.
-	AtomicModify(op Op, w Width, at Mem, src Operand)
 	Fence(barrier Barrier)
 	// SpinHint tells the processor that this is a waiting loop.
 	SpinHint()

@@ -172,7 +172,7 @@ func TestMemoryUpdates(t *testing.T) {
 			src, value = asm.Imm(int32(value)), uint64(int32(value))
 		}
 		stored("Store", value, func() { r.Store(w, at, src) })
-		stored("Modify", integerModel(op, w, old, value), func() { pick(r, r.Modify, r.AtomicModify)(op, w, at, src) })
+		stored("Modify", integerModel(op, w, old, value), func() { r.Modify(op, w, at, src) })
 	})
 }
 

@@ -52,7 +52,7 @@ func TestLanewiseOperations(t *testing.T) {
 				r.expectLanes(what, dst, lane, n, func(i int) uint64 { return laneModel(op, lane, r.in[a].lane(size, i), count) },
 					func() { r.VectorShift(op, lane, w, dst, a, pick(r, asm.R(reg), asm.Imm(int32(count)))) })
 			}
-			if !r.SupportsLaneShift(op, lane) {
+			if lane == asm.I16 {
 				return
 			}
 			for i := range n {

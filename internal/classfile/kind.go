@@ -1,5 +1,7 @@
 package classfile
 
+import "strings"
+
 // Kind is the first letter of a descriptor, with arrays counted as references.
 type Kind byte
 
@@ -85,11 +87,18 @@ func (k Kind) String() string {
 	return "reference"
 }
 
+// The operands of newarray number these kinds from firstNewArrayType on.
+const firstNewArrayType, newArrayKinds = 4, "ZCFDBSIJ"
+
+// NewArrayType returns the newarray operand for a primitive kind.
+func (k Kind) NewArrayType() int {
+	return firstNewArrayType + strings.IndexByte(newArrayKinds, byte(k))
+}
+
 // NewArrayKind returns the element kind for a newarray operand, or Void if it names none.
 func NewArrayKind(atype int) Kind {
-	const first, kinds = 4, "ZCFDBSIJ"
-	if atype < first || atype >= first+len(kinds) {
+	if atype < firstNewArrayType || atype >= firstNewArrayType+len(newArrayKinds) {
 		return Void
 	}
-	return Kind(kinds[atype-first])
+	return Kind(newArrayKinds[atype-firstNewArrayType])
 }

@@ -31,17 +31,12 @@ func (a *Assembler) clearAbove(w asm.Width, r asm.Reg) {
 	}
 }
 
-// AtomicModify implements [asm.Atomics].
-func (a *Assembler) AtomicModify(op asm.Op, w asm.Width, at asm.Mem, src asm.Operand) {
-	a.emit(lockPrefix)
-	a.Modify(op, w, at, src)
-}
-
 // Fence implements [asm.Atomics]. x86 reorders only a store with a later load.
 func (a *Assembler) Fence(barrier asm.Barrier) {
 	if barrier == asm.Full {
 		// Cheaper than mfence. The word is below the frame, so that no live slot waits for it.
-		a.AtomicModify(asm.Add, asm.W32, asm.At(RSP, -64), asm.Imm(0))
+		a.emit(lockPrefix)
+		a.Modify(asm.Add, asm.W32, asm.At(RSP, -64), asm.Imm(0))
 	}
 }
 

@@ -85,7 +85,7 @@ func TestInstructions(t *testing.T) {
 		{V1, func(a *Assembler) { a.FetchAdd(asm.W32, slot, RDX) }, "lock xadd dword ptr [rsp+0x8], edx"},
 		{V1, func(a *Assembler) { a.Fence(asm.Acquire); a.Fence(asm.Full) }, "lock add dword ptr [rsp-0x40], 0x0"},
 		{V1, func(a *Assembler) { a.Push(asm.R(R12)); a.Pop(asm.M(slot)) }, "push r12; pop qword ptr [rsp+0x8]"},
-		{V1, func(a *Assembler) { a.Prefetch(slot); a.SpinHint(); a.Trap() }, "prefetcht0 zmmword ptr [rsp+0x8]; pause; ud2"},
+		{V1, func(a *Assembler) { a.SpinHint(); a.Trap() }, "pause; ud2"},
 		{V1, func(a *Assembler) { a.CallIndirect(asm.M(slot)); a.JumpIndirect(asm.R(R11)) }, "call qword ptr [rsp+0x8]; jmp r11"},
 		{V1, func(a *Assembler) { a.CallOffset(abi.CodeStart + 0x105) }, "call .+0x100"},
 		{V1, func(a *Assembler) { a.Float(asm.Sub, asm.W64, x0, x1, asm.R(x9)) }, "movaps xmm0, xmm1; subsd xmm0, xmm9"},

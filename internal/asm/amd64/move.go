@@ -138,6 +138,3 @@ func (a *Assembler) Pop(dst asm.Operand) {
 		a.encode(0x8F, 0, dst)
 	}
 }
-
-// Prefetch implements [asm.Moves].
-func (a *Assembler) Prefetch(at asm.Mem) { a.encode(map0F|0x18, 1, asm.M(at)) }

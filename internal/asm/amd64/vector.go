@@ -64,11 +64,6 @@ func (a *Assembler) SupportsVector(op asm.Op, lane asm.Lane) bool {
 	return !lane.IsFloat() && integerOpcodes[op][lane] != 0
 }
 
-// SupportsLaneShift implements [asm.Target].
-func (a *Assembler) SupportsLaneShift(op asm.Op, lane asm.Lane) bool {
-	return a.SupportsVector(op, lane) && lane != asm.I16
-}
-
 func (a *Assembler) requireVector(op asm.Op, lane asm.Lane) {
 	if !a.SupportsVector(op, lane) {
 		panic(unsupported(op))

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 
 	"github.com/cortadovm/cortado/internal/asm"
+	"github.com/cortadovm/cortado/internal/classfile"
+	"github.com/cortadovm/cortado/internal/compiler/emit"
 )
 
 // fill is Arrays.fill of primitives, with or without a range.
@@ -60,14 +62,11 @@ func (g *Generator) vectorizedMismatch() {
 
 // vectorizedHashCode trusts its range, as its callers in ArraysSupport expect.
 func (g *Generator) vectorizedHashCode() {
-	for _, elements := range [...]struct {
-		typeCode int32 // as for newarray; boolean stands for bytes without sign
-		lane     asm.Lane
-		signed   bool
-	}{{4, asm.I8, false}, {5, asm.I16, false}, {8, asm.I8, true}, {10, asm.I32, true}, {9, asm.I16, true}} {
+	// Boolean stands for bytes without sign.
+	for _, kind := range [...]classfile.Kind{classfile.Boolean, classfile.Char, classfile.Byte, classfile.Int, classfile.Short} {
 		other := g.NewLabel()
-		g.Branch(asm.NotEqual, asm.W32, asm.R(g.p[4]), asm.Imm(elements.typeCode), other)
-		g.hashElements(elements.lane, elements.signed)
+		g.Branch(asm.NotEqual, asm.W32, asm.R(g.p[4]), asm.Imm(int32(kind.NewArrayType())), other)
+		g.hashElements(asm.Lane(emit.StoredWidth(kind)), kind != classfile.Boolean && kind != classfile.Char)
 		g.Bind(other)
 	}
 	g.Jump(g.decline())

@@ -2,6 +2,7 @@ package intrinsics
 
 import (
 	"github.com/cortadovm/cortado/internal/asm"
+	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/compiler/emit"
 )
 
@@ -22,11 +23,11 @@ func (g *Generator) sortShort() {
 	g.CheckStack(g.scratch, g.decline())
 	g.LoadClass(g.result, array)
 	for _, elements := range [...]struct {
-		typeCode int // as for newarray
-		lane     asm.Lane
-	}{{10, asm.I32}, {11, asm.I64}, {7, asm.F64}, {6, asm.F32}} {
+		kind classfile.Kind
+		lane asm.Lane
+	}{{classfile.Int, asm.I32}, {classfile.Long, asm.I64}, {classfile.Double, asm.F64}, {classfile.Float, asm.F32}} {
 		other := g.NewLabel()
-		g.Branch(asm.NotEqual, asm.W32, asm.R(g.result), emit.OffsetImm(g.library.PrimitiveArrays[elements.typeCode]), other)
+		g.Branch(asm.NotEqual, asm.W32, asm.R(g.result), emit.OffsetImm(g.library.PrimitiveArrays[elements.kind.NewArrayType()]), other)
 		g.pointAt(array, g.p[3], elements.lane.Width())
 		g.sortByRank(array, count, elements.lane)
 		g.Bind(other)

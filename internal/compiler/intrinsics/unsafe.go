@@ -31,31 +31,14 @@ func unsafeRoutine(name string, target asm.Target) builder {
 		return fence(asm.Release)
 	}
 	// Every access is made at least as ordered as its name asks.
-	for _, family := range [...]struct {
-		verb string
-		emit access
-	}{
-		{"getAndAdd", (*Generator).getAndAdd}, {"getAndSet", (*Generator).getAndSet},
-		{"get", (*Generator).get}, {"put", (*Generator).put},
-		{"compareAndSet", (*Generator).compareAndSet}, {"weakCompareAndSet", (*Generator).compareAndSet},
-		{"compareAndExchange", (*Generator).compareAndExchange},
-	} {
-		rest, found := strings.CutPrefix(name, family.verb)
-		if kind := kindNamed(rest); found && kind != classfile.Void {
-			return func(g *Generator) { g.access(family.emit, kind) }
-		}
+	if a, ok := AccessNamed(name); ok {
+		emit := [...]access{
+			Get: (*Generator).get, Put: (*Generator).put, GetAndAdd: (*Generator).getAndAdd, GetAndSet: (*Generator).getAndSet,
+			CompareAndSet: (*Generator).compareAndSet, CompareAndExchange: (*Generator).compareAndExchange,
+		}[a.Verb]
+		return func(g *Generator) { g.access(emit, a.Kind) }
 	}
 	return nil
-}
-
-// kindNamed returns the kind whose name a text starts with, or Void.
-func kindNamed(text string) classfile.Kind {
-	for i, name := range [...]string{"Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double", "Reference"} {
-		if strings.HasPrefix(text, name) {
-			return classfile.Kind("ZBCSIJFDL"[i])
-		}
-	}
-	return classfile.Void
 }
 
 func fence(barrier asm.Barrier) builder {

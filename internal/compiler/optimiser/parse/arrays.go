@@ -7,11 +7,8 @@ import (
 	"github.com/cortadovm/cortado/internal/compiler/profile"
 )
 
-const (
-	booleanTypeCode = 4 // of newarray
-	// longestInlineCopy bounds the copies that become loads and stores, which escape analysis can see through.
-	longestInlineCopy = 12
-)
+// longestInlineCopy bounds the copies that become loads and stores, which escape analysis can see through.
+const longestInlineCopy = 12
 
 func (p *Parser) lengthOf(array *ir.Value) *ir.Value {
 	if array.Op == ir.OpObject && p.facts.Class(array.Class).IsArray() {
@@ -70,7 +67,7 @@ func (p *Parser) storeElement(storage ir.Storage) {
 		p.checkStore(array, value)
 	} else if storage == ir.Int8 && !p.RangeOf(value).Within(ir.Range{High: 1}) {
 		// An array of booleans keeps only the lowest bit (JVMS 6.5, bastore). It is seldom given more.
-		booleans := p.Class(p.facts.Library().PrimitiveArrays[booleanTypeCode])
+		booleans := p.Class(p.facts.Library().PrimitiveArrays[classfile.Boolean.NewArrayType()])
 		if !p.TypeOf(array).Exact && value.Op != ir.OpLoad && p.traps(abi.TrapClass) == 0 {
 			p.guard(ir.NotEqual, p.classOf(array), booleans, abi.TrapClass)
 		}

@@ -1,12 +1,13 @@
 package parse
 
 import (
+	"slices"
+
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
 	"github.com/cortadovm/cortado/internal/compiler/profile"
 	"github.com/cortadovm/cortado/internal/verify"
-	"slices"
 )
 
 // body is what follows from a method's bytecode alone. It is kept from one compilation to the next.

@@ -60,8 +60,8 @@ func (p *Parser) branch(in classfile.Instruction) {
 		cond, likely, unlikely, often, seldom = cond.Negate(a.Type), unlikely, likely, seldom, often
 	}
 	pruned := seldom == 0 && p.Decide(cond, a, b) == fold.Sometimes && p.mayPrune(uint64(often))
-	// A loop that has not ended yet keeps its test as a branch, so that it can be counted.
-	if l := p.node.loop; pruned && (l == nil || l.contains(unlikely) || a.Type != ir.Int || p.exitsTaken(l) > 0) {
+	// A loop keeps as a branch its first test, or all if it has not ended yet, so that it can be counted.
+	if l := p.node.loop; pruned && (l == nil || l.contains(unlikely) || !a.Type.IsInteger() || p.exitsTaken(l) > 0 && p.node != l.exits[0]) {
 		p.guard(cond, a, b, abi.TrapUnreached)
 		p.jump(likely)
 		return

@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"strings"
-
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
@@ -94,9 +92,8 @@ func (p *Parser) loadInjected(object *ir.Value, offset int32) *ir.Value {
 
 // declare gives a value what its descriptor says of it, as far as that takes no fact.
 func (p *Parser) declare(v *ir.Value, descriptor string) *ir.Value {
-	const firstTypeCode, kinds = 4, "ZCFDBSIJ"
 	if len(descriptor) == 2 {
-		v.Class = p.facts.Library().PrimitiveArrays[firstTypeCode+strings.IndexByte(kinds, descriptor[1])]
+		v.Class = p.facts.Library().PrimitiveArrays[classfile.Kind(descriptor[1]).NewArrayType()]
 	} else if descriptor == "Z" {
 		v.Range = ir.Range{High: 1}
 	} else if v.Type == ir.Int {

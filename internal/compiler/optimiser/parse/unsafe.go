@@ -2,10 +2,10 @@ package parse
 
 import (
 	"math"
-	"strings"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
+	"github.com/cortadovm/cortado/internal/compiler/intrinsics"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
@@ -23,19 +23,12 @@ func (p *Parser) unsafeIntrinsic(c *call, name string) bool {
 		p.returned(c, nil)
 		return true
 	}
-	for _, family := range [...]struct {
-		verb string
-		op   ir.Op
-	}{
-		{"getAndAdd", ir.OpFetchAdd}, {"getAndSet", ir.OpExchange}, {"get", ir.OpLoad}, {"put", ir.OpStore},
-		{"compareAndExchange", ir.OpCompareExchange}, {"compareAndSet", ir.OpCompareExchange}, {"weakCompareAndSet", ir.OpCompareExchange},
-	} {
-		if rest, found := strings.CutPrefix(name, family.verb); found {
-			storage, order := storageNamed(rest)
-			return storage != ir.NoStorage && p.unsafeAccess(c, family.op, storage, order)
-		}
-	}
-	return false
+	access, ok := intrinsics.AccessNamed(name)
+	op := [...]ir.Op{
+		intrinsics.Get: ir.OpLoad, intrinsics.Put: ir.OpStore, intrinsics.GetAndAdd: ir.OpFetchAdd, intrinsics.GetAndSet: ir.OpExchange,
+		intrinsics.CompareAndSet: ir.OpCompareExchange, intrinsics.CompareAndExchange: ir.OpCompareExchange,
+	}[access.Verb]
+	return ok && p.unsafeAccess(c, op, ir.StorageOf(byte(access.Kind)), access.Mode)
 }
 
 func (p *Parser) fence(full bool) {
@@ -44,16 +37,6 @@ func (p *Parser) fence(full bool) {
 		v.Flags = ir.Volatile
 	}
 	p.Add(v)
-}
-
-// storageNamed splits a text that starts with the name of a type.
-func storageNamed(text string) (ir.Storage, string) {
-	for i, name := range [...]string{"Byte", "Boolean", "Short", "Char", "Int", "Long", "Float", "Double", "Reference"} {
-		if rest, found := strings.CutPrefix(text, name); found {
-			return ir.Int8 + ir.Storage(i), rest
-		}
-	}
-	return ir.NoStorage, ""
 }
 
 // unsafeAccess takes the receiver, an object or null, an offset, and any values.

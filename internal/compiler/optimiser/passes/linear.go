@@ -41,6 +41,8 @@ func (l *linear) add(c *counted, v *ir.Value, scale int64) bool {
 	case v.IsExtension():
 		l.extensions = append(l.extensions, v)
 		return l.add(c, v.Args[0], scale)
+	case v.Op == ir.OpNeg:
+		return l.add(c, v.Args[0], -scale)
 	case !v.Op.IsPure() || len(v.Args) != 2 || v.Args[0] == v.Args[1]:
 		return false
 	case v.Op == ir.OpAdd:
