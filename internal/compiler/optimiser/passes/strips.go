@@ -209,26 +209,3 @@ func (p *Pipeline) addPoll(b *ir.Block, c *counted, poll *ir.Value, next []*ir.V
 	}
 	p.f.Append(b, copier.copySite(b, c.Loop, poll)).Aux = stripFuel
 }
-
-// findGates returns the guards whose operands change only at safepoints, which a strip has none of.
-func findGates(loop *ir.Loop) (gates []*ir.Value) {
-	changes := func(v *ir.Value) bool { return !isInvariant(loop, v) && !v.Is(ir.Steady) }
-	for _, b := range loop.Blocks {
-		for _, v := range b.Values {
-			if v.Op == ir.OpGuard && !slices.ContainsFunc(v.Args, changes) {
-				gates = append(gates, v)
-			}
-		}
-	}
-	return gates
-}
-
-// addGates returns a distance, or zero if a gate is shut, so that the original loop comes to it.
-func (p *Pipeline) addGates(b *ir.Block, c *counted, distance *ir.Value) *ir.Value {
-	for _, gate := range c.gates {
-		copier := p.newCopier()
-		x, y := copier.recompute(b, c.Loop, gate.Args[0]), copier.recompute(b, c.Loop, gate.Args[1])
-		distance = p.addSelect(b, gate.Cond, x, y, distance, p.f.Const(ir.Long, 0))
-	}
-	return distance
-}

@@ -9,9 +9,6 @@
 package regalloc
 
 import (
-	"slices"
-
-	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
@@ -134,17 +131,6 @@ func (a *Allocator) Run(f *ir.Func, convention *asm.Convention) {
 	a.assignSlots()
 }
 
-// Slot returns the number of a value's stack slot.
-func (a *Allocator) Slot(v *ir.Value) int32 {
-	if !a.info[v.ID].hasSlot {
-		panic("regalloc: " + v.Name() + " has no slot")
-	}
-	return a.info[v.ID].slot
-}
-
-// IsEager reports whether a value is stored in its slot where it is defined.
-func (a *Allocator) IsEager(v *ir.Value) bool { return a.info[v.ID].eager }
-
 // AtEntry returns what the registers hold when a block starts, if it has phis.
 func (a *Allocator) AtEntry(b *ir.Block) []Held { return a.blocks[b.Index].atEntry }
 
@@ -254,120 +240,6 @@ func (a *Allocator) prepareCall(v *ir.Value) {
 	a.steps = a.resolve(a.steps, 0)
 }
 
-func (a *Allocator) classOf(v *ir.Value) asm.RegSet {
-	if v.Type.InVectorRegister() {
-		return a.convention.Vector
-	}
-	return a.convention.General
-}
-
-// resultRegister chooses a register for v, or none if it is unused. first held its first argument.
-func (a *Allocator) resultRegister(v *ir.Value, first asm.Reg) asm.Reg {
-	if v.Type == ir.Void || a.unused.has(a.info[v.ID].number) && (v.Op.IsCall() || v.Op.IsAccess()) {
-		return asm.NoReg
-	}
-	if v.Op == ir.OpParam && v.Aux < abi.RegisterArgs && !v.Type.IsFloating() {
-		return a.convention.Args[v.Aux]
-	}
-	class := a.classOf(v)
-	free, want := class&^a.used&^a.locked, a.preference(v)
-	if !free.Has(want) && free.Has(first) {
-		want = first
-	}
-	r := a.take(class, want)
-	for phi := a.info[v.ID].feeds; phi != nil && a.info[phi.ID].hint == asm.NoReg; phi = a.info[phi.ID].feeds {
-		a.info[phi.ID].hint = r
-	}
-	return r
-}
-
-// preference returns the register that would save a move later.
-func (a *Allocator) preference(v *ir.Value) asm.Reg {
-	want := a.info[v.ID].hint
-	for range 3 {
-		if v = a.info[v.ID].feeds; v == nil || want != asm.NoReg {
-			break
-		}
-		want = a.info[v.ID].hint
-	}
-	return want
-}
-
-// take returns an empty register of a class, making one if it must.
-func (a *Allocator) take(class asm.RegSet, want asm.Reg) asm.Reg {
-	free := class &^ a.used &^ a.locked
-	if free.Has(want) {
-		return want
-	}
-	if free == 0 {
-		r := a.victim(class &^ a.locked)
-		a.evict(r)
-		return r
-	}
-	// Keep clear of the registers that the loop's next iteration or a call will want.
-	if loop := a.block.Loop; loop != nil && free&^a.blocks[loop.Header.Index].pinned != 0 {
-		free &^= a.blocks[loop.Header.Index].pinned
-	}
-	if temps := free & asm.SetOf(a.convention.Temps[:]...); temps != 0 {
-		free = temps
-	}
-	return free.First()
-}
-
-func (a *Allocator) victim(among asm.RegSet) asm.Reg {
-	best, furthest := asm.NoReg, int64(-1)
-	for r := range among.All {
-		distance := a.distance(a.values[r])
-		if a.clean.Has(r) { // it costs no store
-			distance += distance/2 + 2
-		}
-		if distance > furthest && a.values[r].Type != ir.Vector {
-			best, furthest = r, distance
-		}
-	}
-	if best == asm.NoReg {
-		panic("regalloc: too many vectors")
-	}
-	return best
-}
-
-func (a *Allocator) assign(v *ir.Value, r asm.Reg, clean bool) {
-	a.values[r], a.info[v.ID].reg = v, r
-	a.used |= 1 << r
-	a.clean &^= 1 << r
-	if clean {
-		a.clean |= 1 << r
-	}
-}
-
-func (a *Allocator) release(r asm.Reg) {
-	a.info[a.values[r].ID].reg, a.values[r] = asm.NoReg, nil
-	a.used &^= 1 << r
-}
-
-func (a *Allocator) evict(r asm.Reg) {
-	if !a.clean.Has(r) {
-		a.steps = a.spill(a.steps, a.values[r], r, a.block)
-	}
-	a.release(r)
-}
-
-func (a *Allocator) spill(steps []Step, v *ir.Value, r asm.Reg, in *ir.Block) []Step {
-	a.needSlot(v)
-	a.info[v.ID].spillCost += in.Frequency
-	a.info[v.ID].spills++
-	return append(steps, Step{Kind: Spill, Value: v, From: r})
-}
-
-func (a *Allocator) needSlot(v *ir.Value) {
-	if v.Type == ir.Vector {
-		panic("regalloc: a vector needs a slot")
-	}
-	if !a.info[v.ID].hasSlot {
-		a.info[v.ID].hasSlot, a.slotted = true, append(a.slotted, v)
-	}
-}
-
 func (a *Allocator) snapshot() []Held {
 	held := a.held.Slice(a.used.Len())[:0]
 	for r := range a.used.All {
@@ -383,29 +255,4 @@ func (a *Allocator) site(v *ir.Value) *Site {
 		site.Traced = a.liveReferences()
 	}
 	return site
-}
-
-// assignSlots lets values whose stretches of the scan do not overlap share a slot.
-func (a *Allocator) assignSlots() {
-	for _, loop := range a.f.Loops {
-		latch := &a.blocks[loop.Latch().Index]
-		for _, v := range a.slotted {
-			if info := &a.info[v.ID]; latch.liveOut.has(info.number) || v.Block == loop.Header && v.Op == ir.OpPhi {
-				info.end = max(info.end, latch.end)
-			}
-		}
-	}
-	slices.SortFunc(a.slotted, func(v, w *ir.Value) int { return int(a.info[v.ID].start - a.info[w.ID].start) })
-	var busyUntil []int32
-	for _, v := range a.slotted {
-		info := &a.info[v.ID]
-		// A little more stored is a fair price for much less code.
-		info.eager = info.spills > 0 && info.spillCost*min(float32(info.spills), 4) >= 0.9*v.Block.Frequency
-		slot := slices.IndexFunc(busyUntil, func(end int32) bool { return end < info.start })
-		if slot < 0 {
-			slot, busyUntil = len(busyUntil), append(busyUntil, 0)
-		}
-		info.slot, busyUntil[slot] = int32(slot), info.end
-	}
-	a.Slots = len(busyUntil)
 }

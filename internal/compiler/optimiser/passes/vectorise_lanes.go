@@ -6,8 +6,6 @@ import (
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
-// This file is the part of the vectoriser that chooses the lanes.
-
 // chooseLanes fills a register with the widest type in the loop. Ints count as narrower if only their low bits matter.
 func (v *vectoriser) chooseLanes() {
 	widest := ir.Int32.Shift()

@@ -6,8 +6,6 @@ import (
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
-// This file is the part of the vectoriser that keeps a total in each lane.
-
 // reductionOf returns the associative operation by which a value takes in a running total, or OpInvalid.
 func reductionOf(v, total *ir.Value) ir.Op {
 	switch v.Op {

@@ -9,8 +9,6 @@ import (
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
 )
 
-// This file is the part of the vectoriser that deals with memory.
-
 // placeOf returns the argument of an access that says where it goes: its index, or else its address.
 func placeOf(access *ir.Value) int {
 	if access.Index() == nil {
