@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/cortadovm/cortado/internal/classfile"
 	"github.com/cortadovm/cortado/internal/code"
@@ -100,7 +101,7 @@ func (t *Thread) ThrowCaused(class, message string, cause heap.Ref) error {
 func (t *Thread) newException(c *Class, message string) (heap.Ref, error) {
 	descriptor, args := "()V", []Value(nil)
 	if message != "" {
-		text, err := t.NewString(message)
+		text, err := t.newMessage(message)
 		if err != nil {
 			return 0, err
 		}
@@ -111,6 +112,14 @@ func (t *Thread) newException(c *Class, message string) (heap.Ref, error) {
 		return 0, err
 	}
 	return t.ConstructWith(constructor, args...)
+}
+
+// newMessage takes UTF-8, or text with names from class files, which spell rare characters otherwise.
+func (t *Thread) newMessage(text string) (heap.Ref, error) {
+	if utf8.ValidString(text) {
+		return t.NewString(text)
+	}
+	return t.NewName(text)
 }
 
 // Pending returns the exception being thrown, or null.

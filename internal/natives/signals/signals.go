@@ -112,8 +112,14 @@ func (d *dispatcher) deliver(machine *vm.VM, number unix.Signal) {
 
 //java:static jdk/internal/misc/Signal.findSignal0(Ljava/lang/String;)I
 func findSignal(t *vm.Thread, name heap.Ref) int32 {
-	// A search, because unix.SignalNum builds a map on the way to main.
 	wanted := "SIG" + t.GoString(name)
+	switch wanted { // the second names of two signals
+	case "SIGCLD":
+		return int32(unix.SIGCLD)
+	case "SIGPOLL":
+		return int32(unix.SIGPOLL)
+	}
+	// A search, because unix.SignalNum builds a map on the way to main.
 	for number := unix.SIGHUP; number <= unix.SIGSYS; number++ {
 		if unix.SignalName(number) == wanted {
 			return int32(number)

@@ -26,6 +26,7 @@ public class DefinitionMessages {
             show(() -> loader.define("p.Twice", empty("p.Twice")));
         }
         show(() -> MethodHandles.lookup().defineClass(empty("DefinitionMessages")));
+        show(() -> new Definer(null, null).define("p.𝒳", empty("p.𝒴")));
         show(() -> Class.forName(""));
         show(() -> Class.forName("", false, null));
     }

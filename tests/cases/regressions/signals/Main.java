@@ -32,6 +32,7 @@ public class Main {
             System.out.println(seen.take());
         }
         System.out.println(Signal.handle(new Signal("USR1"), SignalHandler.SIG_IGN) == handler);
+        System.out.println(new Signal("CLD").getNumber() + " " + new Signal("POLL").getNumber());
         for (String name : new String[] {"KILL", "QUIT", "NONE"}) {
             try {
                 Signal.handle(new Signal(name), handler);
