@@ -131,6 +131,11 @@ func BenchmarkEmptyYoungCollection(b *testing.B) {
 
 // BenchmarkFullBeyondTheCache collects a hash table of small clusters, which is what servers keep.
 func BenchmarkFullBeyondTheCache(b *testing.B) {
+	b.Run("scattered", func(b *testing.B) { benchmarkTable(b, true) })
+	b.Run("ordered", func(b *testing.B) { benchmarkTable(b, false) })
+}
+
+func benchmarkTable(b *testing.B, scattered bool) {
 	const entries, objectsInEach = 1 << 20, 9
 	vm := newTestVM(b, Config{Max: 2 * gb, Initial: 2 * gb, Young: 512 * mb})
 	random := rand.New(rand.NewPCG(1, 2))
@@ -146,7 +151,10 @@ func BenchmarkFullBeyondTheCache(b *testing.B) {
 			vm.policy.tenuringAge = 0
 			vm.Collect(Request{})
 		}
-		orders, bucket := vm.new(vm.refs, 2), random.IntN(entries)
+		orders, bucket := vm.new(vm.refs, 2), i
+		if scattered {
+			bucket = random.IntN(entries)
+		}
 		for i := range 2 {
 			vm.StoreElement(orders, i, pair(vm.new(vm.bytes, 40), 0))
 		}

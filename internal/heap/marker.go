@@ -97,8 +97,12 @@ func (m *marker) scan(at uint64) {
 	mem, card := m.memory, at>>abi.CardShift
 	word := m.marks.at(card)
 	marked := *word
-	for waiting := uint64(1) << (at >> abi.RefShift & markMask) &^ marked; waiting != 0; waiting &^= marked {
-		first := uint64(bits.TrailingZeros64(waiting)) & markMask
+	first := at >> abi.RefShift & markMask
+	for waiting := uint64(1) << first &^ marked; waiting != 0; waiting &^= marked {
+		// Most often the next object is the adjacent one, and the processor can go on to it at once.
+		for first >= 64 || waiting>>(first&markMask)&1 == 0 {
+			first = uint64(bits.TrailingZeros64(waiting))
+		}
 		at := card<<abi.CardShift + first<<abi.RefShift
 		class := mem.class(*mem.word(at))
 		size, slots, mask := uint64(class.Size), at+abi.HeaderSize, class.RefMask
@@ -111,12 +115,13 @@ func (m *marker) scan(at uint64) {
 			} else {
 				var isOurs bool
 				if size, isOurs = m.scanRest(at, class); !isOurs {
-					marked |= 1 << first
+					marked |= 1 << (first & markMask)
 					continue
 				}
 			}
 		}
-		if marked |= marksOf(at, size); first<<abi.RefShift+size > abi.CardSize {
+		marked |= marksOf(at, size)
+		if first += size >> abi.RefShift; first > 64 {
 			m.markTail(span{at, at + size})
 		}
 		if class.Flags&abi.ClassUnloadable != 0 {
