@@ -2,6 +2,7 @@ package region
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"runtime"
 	"runtime/metrics"
@@ -22,6 +23,14 @@ func Limit() (limit uint64, isSet bool) {
 	addressSpace := unix.Rlimit{Cur: unix.RLIM_INFINITY}
 	_ = unix.Getrlimit(unix.RLIMIT_AS, &addressSpace) // fails only for a bad pointer
 	return addressSpace.Cur, addressSpace.Cur != unix.RLIM_INFINITY
+}
+
+// blameLimit adds the [Limit], if there is one, to the failure of a mapping.
+func blameLimit(err error) error {
+	if limit, isSet := Limit(); isSet {
+		return fmt.Errorf("%w, since ulimit -v allows %d MB in all", err, limit>>20)
+	}
+	return err
 }
 
 // Room returns how many more bytes may be mapped under the [Limit].

@@ -31,10 +31,7 @@ func Reserve(size uint64) (*Region, error) {
 		return unix.MmapPtr(-1, 0, nil, uintptr(size+HugePageSize), unix.PROT_READ|unix.PROT_WRITE, flags)
 	})
 	if err != nil {
-		if limit, isSet := Limit(); isSet {
-			err = fmt.Errorf("%w, since ulimit -v allows %d MB in all", err, limit>>20)
-		}
-		return nil, fmt.Errorf("reserve %d MB of address space: %w", size>>20, err)
+		return nil, fmt.Errorf("reserve %d MB of address space: %w", size>>20, blameLimit(err))
 	}
 	padding := -uintptr(mapping) & (HugePageSize - 1)
 	return &Region{base: unsafe.Add(mapping, padding), size: size, mapping: mapping}, nil
@@ -130,7 +127,7 @@ func (r *Region) ShareAsCode(other *Region, at uint64) error {
 	}
 	// With an old size of zero, mremap(2) maps the same pages again.
 	if _, err := unix.MremapPtr(r.base, 0, unsafe.Add(other.base, at), uintptr(r.size), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED); err != nil {
-		return err
+		return blameLimit(err)
 	}
 	return unix.Mprotect(Slice[byte](other, at, int(r.size)), unix.PROT_READ|unix.PROT_EXEC)
 }

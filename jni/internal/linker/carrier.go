@@ -135,12 +135,14 @@ func (p *process) newEnv() (*abi.Env, error) {
 	p.callDirectly("pthread_attr_destroy", attributes)
 
 	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
-	mapping, err := unix.MmapPtr(-1, 0, nil, abi.EnvSize, unix.PROT_READ|unix.PROT_WRITE, flags)
+	env, err := region.Claim(abi.EnvSize, func() (*abi.Env, error) {
+		mapping, err := unix.MmapPtr(-1, 0, nil, abi.EnvSize, unix.PROT_READ|unix.PROT_WRITE, flags)
+		return (*abi.Env)(mapping), err
+	})
 	if err != nil {
 		return nil, err
 	}
-	_ = unix.Madvise(region.AbsoluteSlice[byte](uintptr(mapping), abi.EnvSize), unix.MADV_NOHUGEPAGE) // only a saving
-	env := (*abi.Env)(mapping)
+	_ = unix.Madvise(region.AbsoluteSlice[byte](region.AddressOf(env), abi.EnvSize), unix.MADV_NOHUGEPAGE) // only a saving
 	env.SPLimit, env.Errno = query.bottom+min(stackReserve, query.size/4), p.callDirectly("__errno_location")
 	p.setEnv(env)
 	return env, nil
