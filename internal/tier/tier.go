@@ -11,6 +11,7 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/asm"
@@ -48,6 +49,8 @@ type Host interface {
 	SetRoot(root abi.Offset, object abi.Ref)
 	// Installed is told of each new blob.
 	Installed(blob *code.Blob)
+	// CountCompilation is told when a compilation began, as it ends.
+	CountCompilation(start time.Time)
 }
 
 // Config is what a [Manager] works with.

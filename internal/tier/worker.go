@@ -108,6 +108,7 @@ const errStale = facts.Interruption("its facts changed while it was being compil
 
 func (m *Manager) compile(request optimiser.Request) error {
 	started := time.Now()
+	defer m.config.Host.CountCompilation(started)
 	draft, err := m.worker.compiler.Compile(request)
 	if err != nil {
 		return err

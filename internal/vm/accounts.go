@@ -22,8 +22,8 @@ type accounts struct {
 // uptime is never zero, so that zero can mean "not begun".
 func (vm *VM) uptime() time.Duration { return time.Since(vm.started) + 1 }
 
-// CountCompilation adds the time since start to [VM.CompilationTime].
-func (vm *VM) CountCompilation(start time.Time) { vm.accounts.compiling.Add(int64(time.Since(start))) }
+// countCompilation adds the time since start to [VM.CompilationTime].
+func (vm *VM) countCompilation(start time.Time) { vm.accounts.compiling.Add(int64(time.Since(start))) }
 
 // CompilationTime returns how long the compilers have worked.
 func (vm *VM) CompilationTime() time.Duration { return time.Duration(vm.accounts.compiling.Load()) }

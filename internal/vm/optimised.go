@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/code"
@@ -216,3 +217,5 @@ func (h *tierHost) Installed(blob *code.Blob) {
 	(*VM)(h).codeInstalled(blob)
 	(*VM)(h).Observe(Event{Kind: MethodOptimised, Method: h.area.Method(blob.Method), Size: blob.CodeSize})
 }
+
+func (h *tierHost) CountCompilation(start time.Time) { (*VM)(h).countCompilation(start) }

@@ -120,7 +120,7 @@ func (vm *VM) baselineOf(m *Method) (*code.Blob, error) {
 // compileBaseline installs a variant of a method's baseline code. All variants share the
 // method's profile. It moves no objects.
 func (vm *VM) compileBaseline(m *Method, variant baseline.Variant) (*code.Blob, error) {
-	defer vm.CountCompilation(time.Now())
+	defer vm.countCompilation(time.Now())
 	if kind, saveable := savedKind(variant); saveable {
 		if blob := vm.saved.AdoptBaseline(m, kind); blob != nil {
 			vm.codeInstalled(blob)
