@@ -73,10 +73,6 @@ type Target interface {
 	SupportsVector(op Op, lane Lane) bool
 }
 
-// CodeAlignment is the most that [Buffer.Align] can ask for. Code that is installed on a
-// lesser boundary is still correct.
-const CodeAlignment = 64
-
 // Buffer holds the code and its labels. Emitted code never moves, so positions are final.
 type Buffer interface {
 	// Reset starts a new routine and forgets all labels.

@@ -13,6 +13,7 @@ import (
 	"github.com/cortadovm/cortado/internal/asm"
 	"github.com/cortadovm/cortado/internal/asm/host"
 	"github.com/cortadovm/cortado/internal/bridge"
+	"github.com/cortadovm/cortado/internal/compiler/emit"
 	"github.com/cortadovm/cortado/internal/compiler/machinetest"
 	"github.com/cortadovm/cortado/internal/region"
 )
@@ -21,7 +22,8 @@ import (
 func callNative(m *machinetest.Machine) abi.Offset {
 	native := m.Method(m.Code.Address(m.Stubs.Native))
 	return m.Routine(func() {
-		m.CallKnown(native)
+		m.Move(asm.W32, m.Regs.Result, emit.OffsetImm(native))
+		m.CallCells()
 		m.Binary(asm.Add, asm.W64, m.Regs.Result, m.Regs.Result, asm.Imm(1))
 		m.Return()
 	})
@@ -149,7 +151,8 @@ func BenchmarkJavaToGo(b *testing.B) {
 	loop := m.Routine(func() {
 		again := m.NewLabel()
 		m.Bind(again)
-		m.CallKnown(native)
+		m.Move(asm.W32, m.Regs.Result, emit.OffsetImm(native))
+		m.CallCells()
 		m.BranchIfNotZero(m.Regs.Result, again)
 		m.Return()
 	})

@@ -24,56 +24,63 @@
 //
 // The machine:
 //
-//	vm, options    what a VM is made of and with
-//	boot, known    starting the class library, and what the VM looks up in it
-//	run, halt      a program from its main method to the VM's end
-//	log            the VM's own output
+//	vm, options         what a VM is made of and with
+//	boot, known         starting the class library, and what the VM looks up in it
+//	run, halt           a program, from its main method to the VM's end
+//	log                 the VM's own output
 //
 // A class, in the order of its life:
 //
-//	loader*        finding a class by name (JVMS 5.3), and loading constraints
-//	define*        making one from a file, or for arrays
-//	mirror, module its java.lang.Class and its java.lang.Module
-//	link           verifying it (JVMS 5.4)
-//	initialise     JVMS 5.5
-//	resolve        the classes and members that it names (JVMS 5.4.3)
-//	constants      its loadable constants
-//	access, nest   who may name what (JVMS 5.4.4)
-//	selection      the method that a call runs (JVMS 5.4.6)
-//	failures       errors that must be thrown again
-//	describe       HotSpot's words for those errors; absence adds a bundle's
-//	unload*        classes that die together
+//	loader*             finding it by name (JVMS 5.3), and loading constraints
+//	define*             making it from a file, or for arrays
+//	mirror, module      its java.lang.Class and its java.lang.Module
+//	link, initialise    verifying it (JVMS 5.4), and running its initialiser (JVMS 5.5)
+//	resolve, constants  the classes, members and objects that it names (JVMS 5.4.3)
+//	access, nest        who may name what (JVMS 5.4.4)
+//	selection           the method that a call runs (JVMS 5.4.6)
+//	failures            errors that must be thrown again
+//	describe, absence   HotSpot's words for errors; what a bundle adds to them
+//	unload*             classes that die together
 //
 // Code:
 //
-//	prepare        a method's first code; intrinsic and native are the other two kinds
-//	instruction*   linking an instruction when it first runs
-//	sites*         linking dynamic call sites, through the library or by a shortcut
-//	optimised*     the second tier: when, on what facts, and the way back to baseline frames
-//	call, value    Go calling Java
-//	frames         walking a stack
-//	exception      throwing; unwind finds the handler, and backtrace records the frames
-//	fault          a bad memory access
+//	prepare             a method's first code
+//	intrinsic, native   methods that are generated routines, or Go functions
+//	instruction*        linking an instruction when it first runs
+//	sites*              linking dynamic call sites, through the library or by a shortcut
+//	optimised*          the second tier, and the way back to baseline frames
+//	call, value         Go calling Java
+//	frames, returns     walking a stack, and remembering its return addresses
+//	exception, unwind   throwing, and finding the handler
+//	backtrace           the frames that an exception records
+//	fault               a bad memory access
 //
 // Threads:
 //
-//	thread         the registry; start, status and virtual are their lives
-//	safepoint      stopping the world; scoped waits for memory accesses to end
-//	park, monitor  waiting and locking; outside is for system calls
-//	accounts       time and memory used
+//	thread, status      the registry, and what others see of a thread
+//	start, virtual      starting platform and virtual threads
+//	lifecycle           attaching a goroutine, and ending a thread
+//	safepoint, scoped   stopping the world; waiting for accesses to a closed arena
+//	park, outside       waiting, and system calls
+//	monitor*            locking, with wait and notify
+//	accounts            time and memory used
 //
 // Objects:
 //
-//	object, fields, strings, box, identity   making and reading them from Go
-//	handle, roots, collect                   keeping them, and collections
+//	object, fields      making and reading them from Go
+//	strings, box        the same for strings and wrappers
+//	identity            identity hashes
+//	handle, roots       keeping them
+//	collect             allocating and collecting
 //
 // Around the machine:
 //
-//	saved*             taking classes, code and objects from the cache
-//	agents*            java.lang.instrument
-//	embedded*, cancel  calls from a Go program
-//	foreign*           C code
-//	observe*, foresee  the tools' hooks
+//	saved*              taking classes, code and objects from the cache
+//	agents*             java.lang.instrument
+//	embedded*, cancel   calls from a Go program
+//	foreign*            C code
+//	observe*, foresee   what the tools watch and ask
+//	race, norace        the order that Go's race detector cannot see
 //
 // What needs no thread is in the packages below this one, none of which knows of the VM: [saved]
 // (the cache's records), [modules], [constraints], [versions] (what agents make of a class),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cortadovm/cortado/internal/code"
+	"github.com/cortadovm/cortado/internal/methodarea"
 	"github.com/cortadovm/cortado/internal/region"
 )
 
@@ -137,4 +138,20 @@ func (t *Thread) isWithin(frames int, matches func(*Method) bool) bool {
 		}
 	}
 	return false
+}
+
+// HasOnStack reports whether an address is in the thread's Java frames.
+func (t *Thread) HasOnStack(address uintptr) bool {
+	return address >= t.block.SP && address < t.stack.Top()
+}
+
+// DescribeStack returns the thread's frames as a stack trace lists them.
+func (t *Thread) DescribeStack() string {
+	var frames []Frame
+	for f := range t.Frames {
+		if !f.Method.Traits.Has(methodarea.Hidden) {
+			frames = append(frames, f)
+		}
+	}
+	return formatFrames(frames)
 }

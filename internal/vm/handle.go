@@ -89,3 +89,9 @@ func (g Global) Ref() heap.Ref {
 
 // Set makes the Global hold another reference.
 func (g Global) Set(ref heap.Ref) { g.heap.SetRoot(g.root, ref) }
+
+// Root returns where the Global keeps its reference.
+func (g Global) Root() abi.Offset { return g.root }
+
+// GlobalIn is the inverse of [Global.Root].
+func (vm *VM) GlobalIn(root abi.Offset) Global { return Global{vm.heap, root} }

@@ -4,11 +4,9 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/heap"
-	"github.com/cortadovm/cortado/internal/region"
 )
 
 // A monitor is a bit in the object's header and an entry on its owner's lock stack.
@@ -61,61 +59,6 @@ func firstFor(queue []*Thread, object heap.Ref) int {
 func without(queue []*Thread, i int) []*Thread {
 	copy(queue[1:i+1], queue[:i])
 	return queue[1:]
-}
-
-// LockStack returns an entry for each monitor entry not yet exited, oldest first. Another
-// thread may call it with the world stopped.
-func (t *Thread) LockStack() []abi.Lock {
-	return t.locks[1 : (t.block.LockTop-region.AddressOf(&t.locks[0]))/uintptr(abi.LockSize)]
-}
-
-func (t *Thread) setLockDepth(depth int) { t.block.LockTop = region.AddressOf(&t.locks[1+depth]) }
-
-// growLockStack doubles the lock stack. Its first entry stays zero, and its last is
-// never used, so that both ends have addresses.
-func (t *Thread) growLockStack() {
-	var held []abi.Lock
-	if t.locks != nil {
-		held = t.LockStack()
-	}
-	t.locks = make([]abi.Lock, max(16, 2*len(t.locks)))
-	t.setLockDepth(copy(t.locks[1:], held))
-	t.block.LockLimit = region.AddressOf(&t.locks[len(t.locks)-1])
-}
-
-func (t *Thread) pushLock(lock abi.Lock) {
-	if t.block.LockTop == t.block.LockLimit {
-		t.growLockStack()
-	}
-	depth := len(t.LockStack())
-	t.locks[1+depth] = lock
-	t.setLockDepth(depth + 1)
-}
-
-func (t *Thread) newestLockOn(object heap.Ref) int {
-	for i, lock := range slices.Backward(t.LockStack()) {
-		if lock.Object == object {
-			return i
-		}
-	}
-	return -1
-}
-
-// HoldsLock reports whether the thread owns an object's monitor. Another thread may call
-// it with the world stopped.
-func (t *Thread) HoldsLock(object heap.Ref) bool {
-	return t.monitor != object && t.newestLockOn(object) >= 0
-}
-
-// LockedObjects returns the objects whose monitors the thread owns, oldest first.
-// Another thread may call it with the world stopped.
-func (t *Thread) LockedObjects() (objects []heap.Ref) {
-	for _, lock := range t.LockStack() {
-		if lock.Recursive == 0 && lock.Object != t.monitor {
-			objects = append(objects, lock.Object)
-		}
-	}
-	return objects
 }
 
 // AwaitedMonitor returns the object that the thread is waiting on or trying to lock, or
@@ -232,82 +175,4 @@ func (t *Thread) wakeSuccessor(object heap.Ref) {
 	if successor != nil {
 		successor.Wake()
 	}
-}
-
-// Wait is Object.wait.
-func (t *Thread) Wait(object heap.Ref, timeout time.Duration) error {
-	if !t.HoldsLock(object) {
-		return t.Throw(IllegalMonitorStateException, "current thread is not owner")
-	}
-	if err := t.throwIfInterrupted(""); err != nil {
-		return err
-	}
-	t.monitor = object
-	t.withQueue(object, func(q *monitorQueue, header *uint32) {
-		atomic.OrUint32(header, abi.HeaderWaiters)
-		t.queued.Store(queuedToBeNotified)
-		q.waiting = append(q.waiting, t)
-	})
-	t.releaseMonitor(object)
-	if err := t.awaitAs(StatusWaiting, StatusTimedWaiting, timeout, func() bool {
-		return t.queued.Load() == notQueued || t.IsInterrupted()
-	}); err != nil {
-		return err
-	}
-	notified := !t.leaveWaitSet()
-	if err := t.acquireMonitor(); err != nil {
-		return err
-	}
-	t.passOnContention()
-	t.monitor = 0
-	if notified {
-		return nil // a notification must not be lost, so an interrupt stays pending (JLS 17.2.4)
-	}
-	return t.throwIfInterrupted("")
-}
-
-// leaveWaitSet reports whether the thread was still in the wait set.
-func (t *Thread) leaveWaitSet() (present bool) {
-	if t.queued.Load() != queuedToBeNotified {
-		return false
-	}
-	t.withQueue(t.monitor, func(q *monitorQueue, header *uint32) {
-		i := slices.Index(q.waiting, t)
-		if present = i >= 0; present {
-			t.queued.Store(notQueued)
-			if q.waiting = without(q.waiting, i); firstFor(q.waiting, t.monitor) < 0 {
-				atomic.AndUint32(header, ^uint32(abi.HeaderWaiters))
-			}
-		}
-	})
-	return present
-}
-
-// Notify is Object.notify or, with all, Object.notifyAll.
-func (t *Thread) Notify(object heap.Ref, all bool) error {
-	if !t.HoldsLock(object) {
-		return t.Throw(IllegalMonitorStateException, "current thread is not owner")
-	}
-	t.notify(object, all)
-	return nil
-}
-
-// notify moves waiters to the entry queue: waking them now would only make them block.
-func (t *Thread) notify(object heap.Ref, all bool) {
-	if atomic.LoadUint32(t.heap.Header(object))&abi.HeaderWaiters == 0 {
-		return
-	}
-	t.withQueue(object, func(q *monitorQueue, header *uint32) {
-		i := firstFor(q.waiting, object)
-		for moved := false; i >= 0 && (all || !moved); i, moved = firstFor(q.waiting, object), true {
-			waiter := q.waiting[i]
-			q.waiting, q.entering = without(q.waiting, i), append(q.entering, waiter)
-			waiter.queued.Store(queuedToEnter)
-			*t.statusOf(waiter.Object()) = int32(StatusBlocked)
-			atomic.OrUint32(header, abi.HeaderContended)
-		}
-		if i < 0 {
-			atomic.AndUint32(header, ^uint32(abi.HeaderWaiters))
-		}
-	})
 }

@@ -133,3 +133,19 @@ func (t *Thread) internName(text string, allocate func(*Class, uint64) (heap.Ref
 	}
 	return t.Intern(s), nil
 }
+
+// StringLayout returns the offsets of a String's value and coder.
+func (vm *VM) StringLayout() (value, coder int32) {
+	return int32(vm.strings.Value), int32(vm.strings.Coder)
+}
+
+// NewStringUsing returns a Java string of UTF-16 code units. It may work in the buffer.
+func (t *Thread) NewStringUsing(buffer []byte, units []uint16) (heap.Ref, error) {
+	return t.newString(javastring.OfUnits(buffer, units), t.allocate)
+}
+
+// StringData views a String's contents, until objects next move: Latin-1, or UTF-16 if wide is set.
+func (t *Thread) StringData(s heap.Ref) (data []byte, wide bool) {
+	d := t.vm.strings.Contents(s)
+	return d.Bytes, d.Coder == javastring.UTF16
+}

@@ -13,12 +13,6 @@ func (e *Emitter) JumpCells() { e.JumpIndirect(e.entry()) }
 
 func (e *Emitter) entry() asm.Operand { return asm.M(e.Within(e.Regs.Result, abi.MethodCellsEntry)) }
 
-// CallKnown calls the method that has the given cells.
-func (e *Emitter) CallKnown(cells abi.Offset) {
-	e.Move(asm.W32, e.Regs.Result, OffsetImm(cells))
-	e.CallCells()
-}
-
 // SelectSlot loads the cells in a slot of a class's virtual table, or of an interface table. dst may be table.
 func (e *Emitter) SelectSlot(dst, table asm.Reg, slot uint32) {
 	e.Load(asm.W32, dst, e.Within(table, int32(slot)))
