@@ -43,6 +43,7 @@ func commands() (all []command) {
 		})
 	}
 	for _, p := range []struct{ name, arguments string }{
+		{"hello world", "-cp classes Hello"},
 		{"ANTLR's usage", "-cp " + pathOf("antlr4", "antlr4-runtime", "antlr3-runtime", "stringtemplate4") + " org.antlr.v4.Tool"},
 		{"a small XQuery", query(10)},
 		{"a large XQuery", query(300_000)},

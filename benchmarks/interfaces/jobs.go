@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
-	_ "embed"
 	"fmt"
 	"io"
 	"os"
@@ -16,17 +15,14 @@ import (
 	"github.com/cortadovm/cortado/jdbc"
 )
 
-// peerSource has the same jobs in Java, under the same names.
-//
-//go:embed Peer.java
-var peerSource []byte
-
-// job is a row for work inside a process. Both sides must give the same checksum.
+// job is a row for work inside a process. Peer.java has it under the same name, and must give the same checksum.
 type job struct {
 	name string
 	// start prepares, and returns the work to time.
 	start func(ctx context.Context, vm *cortado.VM) func() int
 }
+
+var libraries = pathOf("gson", "xz", "joda-time", "hsqldb", "derby")
 
 func jobs() []job {
 	all := []job{
@@ -50,23 +46,18 @@ func jobs() []job {
 
 func (b *bench) timeJobs() {
 	const duration = 1500 * time.Millisecond
-	path := pathOf("gson", "xz", "joda-time", "hsqldb", "derby")
-	check(os.WriteFile("Peer.java", peerSource, 0o600))
 	for _, j := range jobs() {
 		if !b.only.MatchString(j.name) {
 			continue
 		}
-		if _, err := os.Stat("Peer.class"); err != nil {
-			b.run("javac -cp "+path+" Peer.java", false)
-		}
 		var want int
 		var peer time.Duration
-		java := exec.Command(b.tool("java"), "-cp", path+":.", "Peer", j.name, fmt.Sprint(duration.Nanoseconds()))
+		java := exec.Command(b.tool("java"), "-cp", libraries+":classes", "Peer", j.name, fmt.Sprint(duration.Nanoseconds()))
 		java.Stderr = os.Stderr
 		must(fmt.Sscan(string(must(java.Output())), &want, &peer))
 
 		ctx, cancel := context.WithCancel(context.Background())
-		vm := must(cortado.New(ctx, cortado.Config{ClassPath: strings.Split(path, ":")}))
+		vm := must(cortado.New(ctx, cortado.Config{ClassPath: strings.Split(libraries, ":")}))
 		work := j.start(ctx, vm)
 		if got := work(); got != want {
 			panic(fmt.Sprintf("%s: got %d, want %d", j.name, got, want))

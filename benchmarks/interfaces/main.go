@@ -7,6 +7,7 @@
 package main
 
 import (
+	"embed"
 	"flag"
 	"fmt"
 	"log"
@@ -18,6 +19,9 @@ import (
 
 	"github.com/cortadovm/cortado/internal/jdk"
 )
+
+//go:embed *.java
+var sources embed.FS
 
 type bench struct {
 	cortado string
@@ -38,6 +42,8 @@ func main() {
 	check(os.Chdir(scratch))
 	check(os.Setenv("CORTADO_JDK", b.jdk.Home))
 	check(os.Setenv("CORTADO_CACHE", filepath.Join(scratch, "cache")))
+	check(os.CopyFS(".", sources))
+	b.run("javac -d classes -cp "+libraries+" Hello.java Peer.java", false)
 	fmt.Println("| Job | JDK | Cortado | Speed |\n|---|--:|--:|--:|")
 	b.timeCommands()
 	b.timeJobs()
