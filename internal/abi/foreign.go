@@ -18,11 +18,12 @@ type Env struct {
 	Errno   uintptr // the address of the thread's errno
 
 	ResumeAt uintptr // where generated code goes on when Go next leaves its scheduler
-	// CalledC is set by each call of C. Go clears it, to learn whether leaving was worth it.
-	CalledC uint32
 
 	Locals  LocalFrame
-	Pending Ref    // the exception that C code has not cleared
+	Pending Ref // the exception that C code has not cleared
+	// Idle is set by Go, to learn whether leaving its scheduler was worth it. Each call of C clears
+	// it, in one store with Pending.
+	Idle    uint32
 	PinsEnd uint32 // the next free Pin
 
 	// Spare has SpareCount free roots, for global references.
@@ -85,7 +86,6 @@ const (
 	EnvSPLimit     = int32(unsafe.Offsetof(Env{}.SPLimit))
 	EnvErrno       = int32(unsafe.Offsetof(Env{}.Errno))
 	EnvResumeAt    = int32(unsafe.Offsetof(Env{}.ResumeAt))
-	EnvCalledC     = int32(unsafe.Offsetof(Env{}.CalledC))
 	EnvLocalsTop   = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Top))
 	EnvLocalsBase  = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Base))
 	EnvLocalsFree  = int32(unsafe.Offsetof(Env{}.Locals) + unsafe.Offsetof(LocalFrame{}.Free))

@@ -140,7 +140,7 @@ func (t *Thread) serveForeign() (uint64, error) {
 // is likely to call C before the next.
 func (t *Thread) serveBetweenCalls() (again bool) {
 	env := t.carrier.Env()
-	again, env.CalledC = env.CalledC != 0, 0
+	again, env.Idle = env.Idle == 0, 1
 	if t.virtual {
 		if t.block.Service == abi.ServicePoll {
 			t.enter()

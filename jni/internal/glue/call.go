@@ -83,7 +83,6 @@ func (c *call) generate() {
 	c.leaveScheduler()
 	c.Load(asm.W64, temp1, asm.At(env, abi.EnvSP))
 	c.Branch(asm.Below, asm.W64, asm.R(temp1), asm.M(asm.At(env, abi.EnvSPLimit)), overflow)
-	c.Store(asm.W32, asm.At(env, abi.EnvCalledC), asm.Imm(1))
 	c.pushLocals()
 	c.noteSite(site)
 
@@ -228,7 +227,7 @@ func (c *call) keepResult() {
 // finish returns, or jumps to throw with the exception that C code has left pending.
 func (c *call) finish(throw asm.Label) {
 	c.Load(asm.W32, result, asm.At(env, abi.EnvPending))
-	c.Store(asm.W32, asm.At(env, abi.EnvPending), asm.Imm(0))
+	c.Store(asm.W64, asm.At(env, abi.EnvPending), asm.Imm(0)) // and Idle
 	if c.Result == classfile.Reference {
 		// With an exception, C code may return any bits.
 		failed := c.NewNearLabel()
