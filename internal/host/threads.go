@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// runtimeThreads are Go's own, beyond one for each processor: its monitor, its poller, three
-	// for signals, and some for system calls that are short unless the machine is busy.
-	runtimeThreads = 8
+	// runtimeThreads are Go's own: its monitor, its poller, three for signals, and two to spare. Each
+	// processor has two more, since Go replaces a thread that the kernel keeps waiting in even a short call.
+	runtimeThreads = 7
 	// mostThreads is below the 10,000 at which Go ends the process.
 	mostThreads = 9000
 	// With plentyOfThreads to spare, none is made before it is needed.
@@ -62,18 +62,22 @@ func threadCount() int {
 func (b *threadBudget) grow(q *quota, least int) error {
 	b.growing.Lock()
 	defer b.growing.Unlock()
-	wanted := runtime.GOMAXPROCS(0) + runtimeThreads + int(b.calls.allowed.Load()+b.ties.allowed.Load()) + least
+	processors := runtime.GOMAXPROCS(0)
+	wanted := 2*processors + runtimeThreads + int(b.calls.allowed.Load()+b.ties.allowed.Load()) + least
 	if wanted > mostThreads {
 		return fmt.Errorf("the limit of %d OS threads has been reached", mostThreads)
 	}
 	missing := max(wanted-threadCount(), 0)
+	if missing > 0 {
+		missing += processors - 1 // idle processors may start threads of their own meanwhile
+	}
 	spare, limit := spareThreads(uint64(missing + plentyOfThreads))
 	b.scarce.Store(limit != "")
 	switch {
 	case limit == "":
 		least *= threadStep
 	case int(spare) < missing:
-		return fmt.Errorf("%d OS threads are needed, and the limit on %s leaves room for %d", wanted, limit, wanted-missing+int(spare))
+		return fmt.Errorf("the limit on %s leaves room for %d more OS threads, and the VM needs %d", limit, spare, missing)
 	default:
 		makeThreads(wanted)
 	}

@@ -86,8 +86,15 @@ func SizeOf[T any]() uint32 {
 // AlignUp rounds n up to a multiple of alignment, a power of two.
 func AlignUp[P Position](n, alignment P) P { return (n + alignment - 1) &^ (alignment - 1) }
 
+// advise tells Go's scheduler only of long calls. For a short one it might start another OS thread to no purpose.
 func (r *Region) advise(at, size uint64, advice int) error {
-	return unix.Madvise(Slice[byte](r, at, int(size)), advice)
+	if size > 2*HugePageSize && (advice == unix.MADV_DONTNEED || advice == unix.MADV_POPULATE_WRITE) {
+		return unix.Madvise(Slice[byte](r, at, int(size)), advice)
+	}
+	if _, _, errno := unix.RawSyscall(unix.SYS_MADVISE, r.Base()+uintptr(at), uintptr(size), uintptr(advice)); errno != 0 {
+		return errno
+	}
+	return nil
 }
 
 // Release gives whole pages back to the system. They read as zeros afterwards.
