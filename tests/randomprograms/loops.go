@@ -58,9 +58,16 @@ func (g *generator) arrayLoop(depth, limit int) {
 		return
 	}
 	k, invariant, total := g.numericKind(), g.fresh("invariant"), g.fresh("total")
-	g.line("%s %s = %s, %s = 0;", k.java(), invariant, g.expression(k, 1), total)
+	totalKind := k
+	if k > kindDouble && g.chance(80) {
+		totalKind = pick(g, kindInt, kindLong)
+	}
+	g.line("%s %s = %s;", k.java(), invariant, g.expression(k, 1))
+	g.line("%s %s = %s;", totalKind.java(), total, pick(g, "0", "1"))
 	end := pick(g, "LENGTH - 2", "ints.length - 2", "LENGTH - 2 - (CONSTANT & 3)", "LENGTH - 2 - phase")
-	if g.hazard() {
+	// An exception from a segment would spoil the library's profiles for all the programs in the JVM.
+	segments := g.chance(25)
+	if !segments && g.hazard() {
 		end = pick(g, "LENGTH - 3 + phase", "LENGTH - 2 + (phase >> 1) * 9")
 	}
 	outer := len(g.scope)
@@ -69,29 +76,30 @@ func (g *generator) arrayLoop(depth, limit int) {
 	counterKind := pick(g, kindInt, kindInt, kindInt, kindLong)
 	counter := g.declare(counterKind, true)
 	g.line("for (%s %s) {", counterKind.java(), fmt.Sprintf(pick(g,
-		"%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2 + phase; %[1]s <= %[2]s - 1; %[1]s++",
+		"%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s < %[2]s; %[1]s++", "%[1]s = 2; %[1]s != %[2]s; %[1]s++",
+		"%[1]s = 2 + phase; %[1]s <= %[2]s - 1; %[1]s++",
 		"%[1]s = 2; %[1]s < %[2]s; %[1]s += 2", "%[1]s = %[2]s - 1; %[1]s >= 2; %[1]s--",
 		"%[1]s = %[2]s; %[1]s-- > 2; ", "%[1]s = 1; ++%[1]s < %[2]s; ", "%[1]s = 2; %[1]s + 1 < %[2]s; %[1]s++"), counter, end))
 	g.repeated(g.arrayLength, limit, func(limit int) {
-		lanes := lanes{g, k, counter, invariant, g.chance(15)}
-		for range pick(g, 1, 1, 2) {
-			if g.chance(12) {
-				g.line("if (%s %s %s) { mix(%s); break; }", lanes.element(k), pick(g, "==", "==", "<", ">="), pick(g, invariant, g.literal(k), "-999"), counter)
+		lanes := lanes{g, k, counter, invariant, segments}
+		for range pick(g, 1, 1, 1, 2) {
+			if g.chance(15) {
+				g.line("if (%s %s %s) { mix(%s); break; }", lanes.element(k), pick(g, "==", "==", "<", "<="), pick(g, invariant, g.literal(k), "-990", "0"), counter)
 			}
 			if g.chance(35) {
-				g.line("%s %s;", total, lanes.reduction(total, lanes.value(2)))
+				g.line("%s %s;", total, lanes.reduction(total, totalKind, lanes.value(pick(g, 0, 1, 2))))
 			} else {
-				lanes.store(g.cast(k, lanes.value(2)))
+				lanes.store(g.cast(k, lanes.value(pick(g, 0, 1, 2))))
 			}
 		}
-		if g.chance(25) {
+		if g.chance(15) {
 			g.line("%s[%s++] = %s;", g.arrayOf(k), follower, g.cast(k, lanes.value(1)))
 		}
-		if g.chance(20) {
+		if depth > 0 && g.chance(20) {
 			g.block(1, min(depth, 1), limit)
 		}
 	})
-	g.scope = append(g.scope[:outer], variable{name: total, kind: k})
+	g.scope = append(g.scope[:outer], variable{name: total, kind: totalKind})
 	g.line("}")
 	g.line("mix(%s + %s);", total, follower)
 }
@@ -126,7 +134,7 @@ func (l lanes) inSegment(k kind, verb string) string {
 	if l.chance(50) {
 		return fmt.Sprintf("%s.%sAtIndex(%s, %s", pick(l.generator, "MEMORY", "slice"), verb, layout, l.position())
 	}
-	if size > 1 && !l.hazard() {
+	if size > 1 {
 		layout += "_UNALIGNED"
 	}
 	return fmt.Sprintf("MEMORY.%s(%s, (%s) * %d%s", verb, layout, l.position(), size, pick(l.generator, "", "L", " + 1", "L + phase", " + 3L"))
@@ -148,10 +156,10 @@ func (l lanes) store(value string) {
 }
 
 // reduction returns the rest of an assignment to a total.
-func (l lanes) reduction(total, value string) string {
+func (l lanes) reduction(total string, k kind, value string) string {
 	switch {
-	case l.chance(20):
-		return "= " + l.cast(l.kind, fmt.Sprintf("Math.%s(%s, %s)", pick(l.generator, "min", "max"), total, value))
+	case l.chance(20) || k.isFloating() && l.chance(50):
+		return "= " + l.cast(k, fmt.Sprintf("Math.%s(%s, %s)", pick(l.generator, "min", "max"), total, value))
 	case l.kind.isFloating():
 		return "+= " + value
 	}
@@ -164,10 +172,12 @@ func (l lanes) value(depth int) string {
 		return pick(l.generator, l.element(l.kind), l.element(l.kind), l.element(l.kind), l.invariant, l.literal(l.kind),
 			l.cast(l.kind, pick(l.generator, l.counter, l.element(l.numericKind()))))
 	}
-	if l.chance(12) {
+	if l.chance(20) {
 		k := pick(l.generator, l.kind, l.numericKind())
-		return fmt.Sprintf("(%s %s %s ? %s : %s)", l.element(k), pick(l.generator, "<", "<=", "==", "!=", ">", ">="),
-			pick(l.generator, l.element(k), l.invariant, l.counter), l.value(depth-1), l.value(0))
+		tested := l.element(k)
+		arm := func() string { return l.cast(l.kind, pick(l.generator, tested, l.invariant, l.counter, "0", "1")) }
+		return fmt.Sprintf("(%s %s %s ? %s : %s)", tested, pick(l.generator, "<", "<=", "==", "!=", ">", ">="),
+			pick(l.generator, l.element(k), l.element(k), l.invariant, "6"), arm(), arm())
 	}
 	patterns := []string{"(%s + %s)", "(%s - %s)", "(%s * %s)", "Math.min(%s, %s)", "Math.max(%s, %s)", "(Math.abs(%s) + %s)"}
 	if l.kind.isFloating() {

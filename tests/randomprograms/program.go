@@ -75,7 +75,7 @@ type generator struct {
 // Generate returns the source of a seed's program.
 func Generate(seed uint64) string {
 	g := &generator{random: rand.New(rand.NewPCG(seed, 0xC0FFEE))}
-	g.arrayLength = pick(g, 8, 17, 33, 40, 64, 71)
+	g.arrayLength = pick(g, 8, 17, 33, 64, 71, 150, 290)
 	g.hazards = pick(g, 0, 10, 30, 80)
 	source := skeleton
 	for strings.Contains(source, "«override»\n") {
@@ -84,6 +84,9 @@ func Generate(seed uint64) string {
 	methods := g.capture(1, func() {
 		for range 4 + g.random.IntN(4) {
 			g.method()
+		}
+		for range 4 {
+			g.kernel()
 		}
 		g.longLoop()
 	})
@@ -165,6 +168,18 @@ func (g *generator) method() {
 	g.statements(pick(g, 1, 4, 6, 9), 3, g.cost+pick(g, methodBudget/10, methodBudget))
 	g.observeLocals()
 	g.line("return %s;", g.expression(m.result, 2))
+	g.line("}")
+	m.cost = g.cost
+	g.methods = append(g.methods, m)
+}
+
+// kernel writes a method that is nothing but a loop over arrays, so that it may well be vectorised.
+func (g *generator) kernel() {
+	m := method{name: g.fresh("kernel"), result: kindInt, parameters: []kind{kindInt, kindLong, kindInts}}
+	g.begin(m.result)
+	g.line("static int %s(int %s, long %s, int[] %s) {", m.name, g.declare(kindInt, true), g.declare(kindLong, true), g.declare(kindInts, true))
+	g.arrayLoop(0, 20*g.arrayLength)
+	g.line("return 1;")
 	g.line("}")
 	m.cost = g.cost
 	g.methods = append(g.methods, m)
