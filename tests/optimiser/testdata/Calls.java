@@ -63,6 +63,12 @@ public class Calls {
     // lacks: subtype
     static boolean cast(Object walk) { return ((Walk) walk).step(); }
 
+    static boolean stepOf(Walk walk) { return walk.step(); }
+
+    // The call in stepOf has seen every class, but the one before it only one.
+    // hottest lacks: Call
+    static int hinted(Walk walk) { return walk.getClass() != Walk.class && stepOf(walk) ? 1 : 2; }
+
     static final RuntimeException STOP = new RuntimeException();
 
     // lacks: Service
@@ -101,6 +107,8 @@ public class Calls {
             total += unstable(things[round % Math.min(5, 1 + round / 1000)], new int[round < 9000 ? 5 : 4], round < 7000 ? 1 : round);
         }
         for (int round = 0; round < 3000; round++) total += walked(WALKS[round < 20 ? round % 2 + round / 4 % 4 : 2 + round % 3]) + (cast(WALKS[round % 5]) ? 1 : 0);
+        for (int round = 0; round < 300; round++) total += stepOf(WALKS[round % 5]) ? 1 : 0;
+        for (int round = 0; round < 300; round++) total += hinted(WALKS[round < 290 ? 4 : round % 5]);
         System.out.println(total);
         try {
             System.out.println(exact(1L << 40, 1L << 40));

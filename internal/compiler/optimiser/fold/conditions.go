@@ -22,6 +22,7 @@ const (
 	knownRange
 	knownClass
 	knownExactClass
+	likelyClass     // only a hint
 	knownFinalField // the object's field at bounds.Low holds other for good
 )
 

@@ -40,6 +40,23 @@ func (f *Folder) isNarrower(class, than abi.Offset) bool {
 // AssumeInstance records that v, unless it is null, is an instance of a class.
 func (f *Folder) AssumeInstance(v *ir.Value, class abi.Offset) { f.learn(v, knownClass).class = class }
 
+// SuspectClass notes the one class that a profile has seen v have here.
+func (f *Folder) SuspectClass(v *ir.Value, class abi.Offset) {
+	if !f.TypeOf(v).Exact && f.SuspectedClass(v) == 0 {
+		f.learn(v, likelyClass).class = class
+	}
+}
+
+// SuspectedClass returns the class that v probably has, or zero.
+func (f *Folder) SuspectedClass(v *ir.Value) abi.Offset {
+	for k := range f.about(v) {
+		if k.kind == likelyClass {
+			return k.class
+		}
+	}
+	return 0
+}
+
 // IsInstance says whether v, unless it is null, is an instance of a class.
 func (f *Folder) IsInstance(v *ir.Value, class abi.Offset) Verdict {
 	switch t := f.TypeOf(v); {

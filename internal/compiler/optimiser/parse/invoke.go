@@ -160,8 +160,15 @@ func (p *Parser) dispatch(c *call, resolved *facts.Method, named *facts.Class, s
 		return
 	}
 	if target := p.bind(receiver, resolved, named); target != nil {
+		if site.Cache[0] != 0 && site.Cache[1] == 0 {
+			p.SuspectClass(receiver, abi.Offset(site.Cache[0]))
+		}
 		p.callKnown(c, target)
 		return
+	}
+	// A site that many callers share, or a handle's, tells less than an earlier call on the same object.
+	if class := p.SuspectedClass(receiver); class != 0 && (site.Misses > 0 || site.Cache[0] == 0) {
+		site = abi.CallSite{Cache: [2]uint64{uint64(class)}, Hits: [2]uint32{100}, Misses: 1}
 	}
 	seen, left := p.guesses(receiver, resolved, named, &site), float32(site.Misses)
 	for _, g := range seen {
