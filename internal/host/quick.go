@@ -45,15 +45,19 @@ func (d *Descriptor) read(buffer []byte) (int, error) {
 	return unix.Read(d.fd, buffer)
 }
 
+// writesQuickly is true only where threads are scarce. Elsewhere the handing over is worth having: it
+// keeps Go's monitor alert, which halves the slowest replies of a server whose processors are all busy.
+func (d *Descriptor) writesQuickly() bool { return d.isQuick() && d.host.threads.scarce.Load() }
+
 func (d *Descriptor) write(data []byte) (int, error) {
-	if d.isQuick() {
+	if d.writesQuickly() {
 		return quickCall(unix.SYS_WRITE, d.fd, data)
 	}
 	return unix.Write(d.fd, data)
 }
 
 func (d *Descriptor) writeVector(buffers [][]byte) (int, error) {
-	if !d.isQuick() {
+	if !d.writesQuickly() {
 		return unix.Writev(d.fd, buffers)
 	}
 	vectors := make([]unix.Iovec, 0, 8)
