@@ -87,7 +87,40 @@ public class Objects {
         return table[0][n / 2] + table[1][n / 2] + table[0].length;
     }
 
-    public static void main(String[] args) {
+    static class Base { byte small = -3; final Object name = "base"; }
+
+    static class Sheep extends Base implements Cloneable {
+        volatile long age;
+
+        Sheep twin() {
+            try {
+                return (Sheep) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    public static class Lamb extends Sheep {}
+
+    // lacks: Call
+    static long cloned(Sheep sheep) {
+        Sheep twin = sheep.twin();
+        twin.age++;
+        return twin.age * 7 + sheep.age + twin.small + (twin.name == sheep.name ? 1 : 0);
+    }
+
+    // A subclass comes to be loaded.
+    static Sheep twinOf(Sheep sheep) { return sheep.twin(); }
+
+    static void flock() throws ReflectiveOperationException {
+        Sheep sheep = new Sheep();
+        for (sheep.age = 0; sheep.age < 50; sheep.age++) System.out.println(cloned(sheep) + twinOf(sheep).age);
+        System.out.println(twinOf((Sheep) Class.forName("Objects$Lamb").getConstructor().newInstance()).getClass());
+    }
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        flock();
         for (int round = 0; round < 600; round++) {
             System.out.println(local(round) + leaksLate(round, 500) + accumulate(99).right() + boxed(99) + best(99, -1) + aliased(20) + varargs(round) + rows(round + 1));
         }

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"cmp"
+
 	"github.com/cortadovm/cortado/internal/abi"
 	"github.com/cortadovm/cortado/internal/compiler/facts"
 	"github.com/cortadovm/cortado/internal/compiler/optimiser/ir"
@@ -67,7 +69,7 @@ func (p *Parser) objectIntrinsic(c *call, target *facts.Method, name string) boo
 		return p.copyFewElements(c)
 	case "clone":
 		t := p.TypeOf(c.args[0])
-		if copied := p.copyShortArray(c.args[0]); copied != nil {
+		if copied := cmp.Or(p.copyShortArray(c.args[0]), p.copySmallInstance(c.args[0])); copied != nil {
 			p.returned(c, copied)
 			break
 		}

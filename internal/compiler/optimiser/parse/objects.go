@@ -40,6 +40,36 @@ func (p *Parser) allocate(class *facts.Class) *ir.Value {
 	return p.Add(v)
 }
 
+// copySmallInstance clones an ordinary object whose class is known or has no subclass, or returns nil.
+func (p *Parser) copySmallInstance(object *ir.Value) *ir.Value {
+	const largest = 96 // bytes
+	t := p.TypeOf(object)
+	class := p.facts.Class(t.Class)
+	if class == nil || class.Shape != abi.ShapeInstance || class.Size > largest ||
+		class.Flags&(abi.ClassCloneable|abi.ClassFinalizable|abi.ClassInterface) != abi.ClassCloneable {
+		return nil
+	}
+	for c := class; c != nil; c = c.Super() {
+		if c.Injected != 0 {
+			return nil
+		}
+	}
+	if !t.Exact && !p.facts.IsLeaf(class) {
+		return nil
+	}
+	copied := p.allocate(class)
+	for c := class; c != nil; c = c.Super() {
+		fields := c.Fields()
+		for i := range fields {
+			if field := &fields[i]; !field.IsStatic() {
+				storage, alias, offset := ir.StorageOf(byte(field.Kind)), ir.Alias(field.Self), int64(field.Offset)
+				p.write(p.access(ir.OpStore, storage, alias, offset, copied, p.Add(p.access(ir.OpLoad, storage, alias, offset, object))))
+			}
+		}
+	}
+	return copied
+}
+
 func (p *Parser) newReferenceArray(index classfile.Index) {
 	var array *facts.Class
 	if component := p.facts.ResolveClass(p.class, index); component != nil {
