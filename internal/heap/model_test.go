@@ -252,7 +252,11 @@ func FuzzCollections(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64, workers uint8, stress uint16) {
 		vm := newTestVM(t, Config{Max: 64 * mb, Workers: int(workers % 5), Stress: int(stress), Verify: true})
 		vm.checksAlone = 0
-		newMutator(vm, seed).run(6, 2000)
+		steps := 2000
+		if stress != 0 { // the fuzzer takes an input that runs for ten seconds to have hung
+			steps = min(steps, 100*int(stress))
+		}
+		newMutator(vm, seed).run(6, steps)
 	})
 }
 
