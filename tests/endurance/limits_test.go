@@ -14,7 +14,12 @@ func limited(limit string) []string {
 	case !strings.HasPrefix(limit, "nproc"):
 		return []string{"prlimit", "--" + limit}
 	case os.Getuid() == 0:
-		return []string{"setpriv", "--clear-groups", "--reuid", user, "--regid", user, "prlimit", "--" + limit}
+		const readsAll = "+dac_override" // a JDK that was fetched is in root's home
+		return []string{
+			"setpriv", "--clear-groups", "--reuid", user, "--regid", user, "--inh-caps", readsAll, "--ambient-caps", readsAll,
+			"--securebits", "+no_setuid_fixup", // or access(2) would ignore the capability
+			"prlimit", "--" + limit,
+		}
 	}
 	return []string{"unshare", "--map-current-user", "--pid", "--fork", "--mount-proc", "prlimit", "--" + limit}
 }
